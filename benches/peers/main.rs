@@ -1,0 +1,3 @@
+//! Times `plutus-test` beside its peers.
+
+fn main() {}

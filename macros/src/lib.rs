@@ -1,0 +1,1 @@
+//! The procedural macros of `plutus-test`. Use them through that crate.

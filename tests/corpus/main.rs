@@ -1,0 +1,7 @@
+//! Agreement with public test data, which lives outside the project.
+//!
+//! ```text
+//! PLUTUS_TEST_CORPUS=../shared/corpus cargo test --release --all-features --test corpus -- --ignored --nocapture [suite]
+//! ```
+
+mod support;

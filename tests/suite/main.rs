@@ -1,0 +1,1 @@
+//! Everything that is tested through the public API, linked as one binary.
