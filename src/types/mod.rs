@@ -1,1 +1,32 @@
-//! types
+//! The ledger's vocabulary: hashes, keys, addresses, values, outputs, scripts, time, budgets and
+//! protocol parameters.
+
+mod address;
+mod budget;
+mod chain;
+mod cost_model;
+mod hash;
+mod key;
+pub(crate) mod names;
+mod output;
+mod params;
+mod presets;
+mod script;
+mod time;
+mod value;
+
+pub use address::{Address, ByronAddress, Credential, NetworkId, RewardAccount, Stake};
+pub use budget::Budget;
+pub(crate) use budget::grouped;
+pub use chain::{Chain, Era};
+pub use cost_model::{CostModel, CostModels};
+pub use hash::{DatumHash, Hash32, KeyHash, ParseHashError, ScriptHash, TxId};
+pub(crate) use hash::{blake2b_224, blake2b_256};
+pub(crate) use key::verify_signature;
+pub use key::{Key, key};
+pub use output::{Datum, OutRef, Output, Utxo};
+pub use params::{Params, Prices, ProtocolVersion, Ratio};
+pub use script::{Language, Purpose, Script};
+pub use time::{Epoch, Slot, Time};
+pub(crate) use value::show_lovelace;
+pub use value::{Asset, AssetName, Delta, Tokens, Value, ada};

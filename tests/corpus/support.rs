@@ -55,7 +55,11 @@ impl Tally {
 
     /// Prints the score, and fails if there were no cases or more misses than `tolerated`.
     pub(crate) fn finish(self, suite: &str, tolerated: usize) {
-        println!("corpus {suite}: {}/{}", self.total - self.missed, self.total);
+        println!(
+            "corpus {suite}: {}/{}",
+            self.total - self.missed,
+            self.total
+        );
         assert!(self.total > 0, "the {suite} suite found no cases");
         assert!(self.missed <= tolerated, "{} cases missed", self.missed);
     }

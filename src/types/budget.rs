@@ -1,0 +1,75 @@
+//! Execution units.
+
+use std::fmt;
+use std::iter::Sum;
+use std::ops::Add;
+
+/// CPU steps and memory units.
+///
+/// It has no order, because one budget can be above another in CPU and below it in memory; use
+/// [`Budget::fits_within`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Budget {
+    /// CPU steps.
+    pub cpu: u64,
+    /// Memory units.
+    pub mem: u64,
+}
+
+impl Budget {
+    /// The most that the node can count.
+    pub const UNLIMITED: Self = Self {
+        cpu: i64::MAX as u64,
+        mem: i64::MAX as u64,
+    };
+
+    /// Whether both parts are at most those of `limit`.
+    pub fn fits_within(self, limit: Self) -> bool {
+        self.cpu <= limit.cpu && self.mem <= limit.mem
+    }
+
+    /// The larger of each part.
+    #[must_use]
+    pub fn max_each(self, other: Self) -> Self {
+        Self {
+            cpu: self.cpu.max(other.cpu),
+            mem: self.mem.max(other.mem),
+        }
+    }
+}
+
+impl Add for Budget {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            cpu: self.cpu.saturating_add(other.cpu),
+            mem: self.mem.saturating_add(other.mem),
+        }
+    }
+}
+
+impl Sum for Budget {
+    fn sum<I: Iterator<Item = Self>>(budgets: I) -> Self {
+        budgets.fold(Self::default(), Add::add)
+    }
+}
+
+impl fmt::Display for Budget {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "cpu {}  mem {}", grouped(self.cpu), grouped(self.mem))
+    }
+}
+
+/// An integer with commas between the thousands.
+pub(crate) fn grouped(number: impl fmt::Display) -> String {
+    let mut text = number.to_string();
+    let first_digit = usize::from(text.starts_with('-'));
+    for place in (first_digit + 1..text.len().saturating_sub(2))
+        .rev()
+        .step_by(3)
+    {
+        text.insert(place, ',');
+    }
+    text
+}

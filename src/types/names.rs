@@ -1,0 +1,44 @@
+//! The names that a test's author gave to hashes, for reports.
+//!
+//! Datums hold hashes as bare bytes, so the only way back to a name is a table. It is bounded and
+//! affects wording alone: a forgotten name prints as hex.
+
+use std::sync::{Arc, LazyLock};
+
+use quick_cache::sync::Cache;
+
+use crate::data::{Data, Printer, show_bytes};
+
+const CAPACITY: usize = 1 << 16;
+
+static NAMES: LazyLock<Cache<Box<[u8]>, Arc<str>>> = LazyLock::new(|| Cache::new(CAPACITY));
+
+/// Gives `hash` a name. The first name stays.
+pub(crate) fn register(hash: &[u8], name: &str) {
+    if !NAMES.contains_key(hash) {
+        NAMES.insert(hash.into(), name.into());
+    }
+}
+
+pub(crate) fn name_of(hash: &[u8]) -> Option<Arc<str>> {
+    NAMES.get(hash)
+}
+
+/// The name of `hash`, or else its first digits.
+pub(crate) fn label(hash: &[u8]) -> String {
+    match name_of(hash) {
+        Some(name) => name.to_string(),
+        None => format!("{}…", hex::encode(&hash[..hash.len().min(6)])),
+    }
+}
+
+/// A byte string inside `Data`: its name in quotes if it has one.
+pub(crate) fn show_named_bytes(bytes: &[u8]) -> String {
+    name_of(bytes).map_or_else(|| show_bytes(bytes), |name| format!("{name:?}"))
+}
+
+/// `data` with names in place of the hashes that have them.
+pub(crate) fn show_data(data: &Data) -> String {
+    let bytes = show_named_bytes;
+    Printer { data, bytes }.to_string()
+}
