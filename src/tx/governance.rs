@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::Deposit;
+use super::{Deposit, ParamsUpdate};
 use crate::types::{
-    Budget, Credential, Epoch, Hash32, KeyHash, OutRef, ProtocolVersion, Ratio, RewardAccount,
-    ScriptHash, TxId,
+    Credential, Epoch, Hash32, KeyHash, OutRef, ProtocolVersion, Ratio, RewardAccount, ScriptHash,
+    TxId,
 };
 
 /// A link to a document, with its hash.
@@ -198,20 +198,4 @@ impl GovAction {
             _ => None,
         }
     }
-}
-
-/// The parameters that a proposal changes, by the ledger's number for each.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct ParamsUpdate(pub(crate) BTreeMap<u8, ParamValue>);
-
-/// The new value of one parameter.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum ParamValue {
-    Number(u64),
-    Ratio(Ratio),
-    /// Prices (memory first) or voting thresholds.
-    Ratios(Vec<Ratio>),
-    Units(Budget),
-    /// By language number, from 0; unknown languages are allowed.
-    CostModels(BTreeMap<u8, Vec<i64>>),
 }

@@ -1,12 +1,25 @@
 //! A Conway transaction with its original bytes.
 
+mod auxiliary;
 mod body;
 mod certificate;
+mod codec;
 mod governance;
+mod integrity;
+mod metadata;
+mod signing;
+mod transaction;
+mod update;
 mod witnesses;
 
+pub use crate::types::DecodeError;
+pub use auxiliary::AuxiliaryData;
 pub use body::{Body, SizedOutput, Validity};
 pub use certificate::{Certificate, DRep, Delegatee, Deposit, PoolParams};
-pub(crate) use governance::ParamValue;
-pub use governance::{ActionId, Anchor, GovAction, ParamsUpdate, Proposal, Vote, Voter, Votes};
+pub(crate) use codec::value_size;
+pub use governance::{ActionId, Anchor, GovAction, Proposal, Vote, Voter, Votes};
+pub use metadata::{Metadata, Metadatum};
+pub use transaction::Transaction;
+pub(crate) use update::ParamValue;
+pub use update::ParamsUpdate;
 pub use witnesses::{BootstrapWitness, KeyWitness, Pointer, Redeemer, WitnessDatum, Witnesses};

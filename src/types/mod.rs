@@ -2,12 +2,17 @@
 //! protocol parameters.
 
 mod address;
+mod address_bytes;
+mod address_text;
 mod budget;
+mod byron;
+pub(crate) mod cbor;
 mod chain;
 mod cost_model;
 mod hash;
 mod key;
 pub(crate) mod names;
+mod native;
 mod output;
 mod params;
 mod presets;
@@ -16,8 +21,10 @@ mod time;
 mod value;
 
 pub use address::{Address, ByronAddress, Credential, NetworkId, RewardAccount, Stake};
+pub(crate) use address_bytes::Origin;
 pub use budget::Budget;
 pub(crate) use budget::grouped;
+pub use cbor::DecodeError;
 pub use chain::{Chain, Era};
 pub use cost_model::{CostModel, CostModels};
 pub use hash::{DatumHash, Hash32, KeyHash, ParseHashError, ScriptHash, TxId};
