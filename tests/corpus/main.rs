@@ -4,4 +4,5 @@
 //! PLUTUS_TEST_CORPUS=../shared/corpus cargo test --release --all-features --test corpus -- --ignored --nocapture [suite]
 //! ```
 
+mod contexts;
 mod support;
