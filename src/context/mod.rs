@@ -22,3 +22,6 @@ pub use error::{ContextError, OutputSource};
 pub use needed::Subject;
 pub(crate) use needed::{Needed, needed_scripts};
 pub(crate) use resolved::Resolved;
+
+#[cfg(test)]
+mod tests;

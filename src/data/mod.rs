@@ -16,6 +16,8 @@ mod decode;
 mod error;
 mod int;
 mod print;
+#[cfg(test)]
+mod tests;
 mod tokens;
 mod value;
 mod writer;

@@ -8,6 +8,8 @@ mod governance;
 mod integrity;
 mod metadata;
 mod signing;
+#[cfg(test)]
+mod tests;
 mod transaction;
 mod update;
 mod witnesses;
