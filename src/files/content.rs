@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::FileError;
 use super::disk::check_size;
 use super::error::line_and_column;
-use super::json::Json;
+use super::json::{Document, Json};
 
 /// What a file holds.
 pub(super) enum Content<'a> {
@@ -21,7 +21,12 @@ impl<'a> Content<'a> {
     /// The bytes of a binary or hex file. JSON is taken for a text envelope.
     pub(super) fn bytes(&self) -> Result<Cow<'a, [u8]>, FileError> {
         match *self {
-            Self::Json(envelope) => envelope.get("cborHex")?.hex().map(Cow::Owned),
+            Self::Json(envelope) => {
+                let hex = envelope.object()?.find_any(&["cborHex", "cbor"]);
+                let hex =
+                    hex.ok_or_else(|| envelope.expected(r#"a text envelope, with "cborHex""#));
+                hex?.hex().map(Cow::Owned)
+            }
             Self::Text(text) => from_hex(text).map(Cow::Owned),
             Self::Binary(bytes) => Ok(Cow::Borrowed(bytes)),
         }
@@ -38,19 +43,26 @@ pub(super) fn with_content<T>(
         return Err(FileError::new("it is empty"));
     }
     let decoded = text_of(bytes);
-    let opening = |text: &str| text.trim_start().chars().next();
+    let document;
     read(match decoded.as_deref() {
         Ok(text) if text.contains(|c: char| c.is_control() && !c.is_whitespace()) => {
             Content::Binary(bytes)
         }
-        Ok(text) if matches!(opening(text), Some('{' | '[')) => {
-            Content::Json(payload(Json::parse(text)?)?)
+        Ok(text) if opens_as_json(text) => {
+            document = Document::parse(text)?;
+            Content::Json(payload(document.root())?)
         }
         Ok(text) => Content::Text(text),
         // No binary format opens with a brace or a byte-order mark.
         Err(error) if matches!(bytes[0], b'{' | 0xef | 0xfe | 0xff) => return Err(error.clone()),
         Err(_) => Content::Binary(bytes),
     })
+}
+
+/// `{-` opens a comment in UPLC.
+fn opens_as_json(text: &str) -> bool {
+    let text = text.trim_start();
+    text.starts_with(['{', '[']) && !text.starts_with("{-")
 }
 
 /// What a service answered, unless it answered with an error.

@@ -1,10 +1,8 @@
 //! Cost models in parameter files.
 
-use minicbor::Decoder;
-
 use super::FileError;
-use super::cbor::{Decoded, entries};
 use super::json::Json;
+use crate::types::cbor::{Decoded, Reader};
 use crate::types::{CostModel, CostModels, Language};
 
 /// The number in `PlutusV2`, `PlutusScriptV2`, `plutusV2` or `plutus:v2`.
@@ -34,7 +32,8 @@ pub(super) fn from_json(json: Json<'_>) -> Result<CostModels, FileError> {
         let number = language_number(&name)
             .ok_or_else(|| model.error("expected the name of a language, such as PlutusV3"))?;
         if let Some(language) = language_numbered(number) {
-            let values = model.array()?.into_iter().map(Json::integer);
+            let values = model.array()?;
+            let values = values.into_iter().map(Json::integer);
             models.set(
                 language,
                 CostModel::new(values.collect::<Result<Vec<_>, _>>()?),
@@ -44,17 +43,13 @@ pub(super) fn from_json(json: Json<'_>) -> Result<CostModels, FileError> {
     Ok(models)
 }
 
-pub(super) fn from_cbor(decoder: &mut Decoder<'_>) -> Decoded<CostModels> {
+pub(super) fn from_cbor(input: &mut Reader<'_>) -> Decoded<CostModels> {
     let mut models = CostModels::default();
-    let length = decoder.map()?;
-    entries(decoder, length, |decoder| {
-        let language = decoder.u8()?.checked_add(1).and_then(language_numbered);
-        let values: Vec<i64> = decoder.decode()?;
-        if let Some(language) = language {
+    for (id, values) in input.entries(|input| Ok((input.u8()?, input.decode::<Vec<i64>>()?)))? {
+        if let Some(language) = id.checked_add(1).and_then(language_numbered) {
             models.set(language, CostModel::new(values));
         }
-        Ok(())
-    })?;
+    }
     Ok(models)
 }
 

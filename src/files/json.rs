@@ -1,18 +1,28 @@
 //! JSON values that keep their text, so that numbers stay exact and an error knows its place.
 
 use std::fmt::{self, Write};
+use std::ops::Range;
 
-use serde::de::{Deserializer, MapAccess, Visitor};
-use serde_json::value::RawValue;
+use serde::de::IgnoredAny;
 
 use super::FileError;
 use super::content::from_hex;
 use super::error::{excerpt, line_and_column};
 
-/// A value in a document whose syntax has been checked. Its children are split off on demand.
+const SEPARATORS: [char; 6] = [' ', '\t', '\r', '\n', ',', ':'];
+
+/// A JSON text whose syntax has been checked.
+pub(super) struct Document<'a> {
+    text: &'a str,
+    /// Where each object, array and string lies, in the order in which they start. With these, a
+    /// value's children are found without reading through them, however deep they go.
+    spans: Vec<Range<usize>>,
+}
+
+/// A value in a document.
 #[derive(Clone, Copy)]
 pub(super) struct Json<'a> {
-    document: &'a str,
+    document: &'a Document<'a>,
     text: &'a str,
 }
 
@@ -22,23 +32,60 @@ pub(super) struct Object<'a> {
     pub(super) members: Vec<(String, Json<'a>)>,
 }
 
-impl<'a> Json<'a> {
-    pub(super) fn parse(document: &'a str) -> Result<Self, FileError> {
-        match serde_json::from_str::<&RawValue>(document) {
-            Ok(root) => Ok(Self {
-                document,
-                text: root.get(),
-            }),
-            Err(error) => Err(
-                FileError::new(format!("this is not JSON: {}", cause_of(&error))).at(format!(
-                    "line {}, column {}",
-                    error.line(),
-                    error.column()
-                )),
-            ),
+impl<'a> Document<'a> {
+    pub(super) fn parse(text: &'a str) -> Result<Self, FileError> {
+        serde_json::from_str::<IgnoredAny>(text).map_err(|error| {
+            FileError::new(format!("this is not JSON: {}", cause_of(&error))).at(format!(
+                "line {}, column {}",
+                error.line(),
+                error.column()
+            ))
+        })?;
+        let (mut spans, mut open) = (Vec::new(), Vec::new());
+        let mut in_string = false;
+        let mut bytes = text.bytes().enumerate();
+        while let Some((offset, byte)) = bytes.next() {
+            match (byte, in_string) {
+                (b'\\', _) => drop(bytes.next()),
+                (b'"' | b'[' | b'{', false) => {
+                    in_string = byte == b'"';
+                    open.push(spans.len());
+                    spans.push(offset..offset);
+                }
+                (b'"', true) | (b']' | b'}', false) => {
+                    in_string = false;
+                    spans[open.pop().expect("checked JSON is balanced")].end = offset + 1;
+                }
+                _ => {}
+            }
+        }
+        Ok(Self { text, spans })
+    }
+
+    pub(super) fn root(&self) -> Json<'_> {
+        Json {
+            document: self,
+            text: self.text.trim(),
         }
     }
 
+    fn offset_of(&self, part: &str) -> usize {
+        part.as_ptr().addr() - self.text.as_ptr().addr()
+    }
+
+    /// The length of the value that `rest` starts with.
+    fn first_value_len(&self, rest: &str) -> usize {
+        match self
+            .spans
+            .binary_search_by_key(&self.offset_of(rest), |span| span.start)
+        {
+            Ok(index) => self.spans[index].len(),
+            Err(_) => rest.find(SEPARATORS).unwrap_or(rest.len()),
+        }
+    }
+}
+
+impl<'a> Json<'a> {
     /// The value as it is written.
     pub(super) fn text(self) -> &'a str {
         self.text
@@ -52,12 +99,13 @@ impl<'a> Json<'a> {
         self.text.starts_with('[')
     }
 
-    pub(super) fn is_string(self) -> bool {
-        self.text.starts_with('"')
-    }
-
     pub(super) fn object(self) -> Result<Object<'a>, FileError> {
-        let members = self.members().map_err(|_| self.expected("an object"))?;
+        if !self.is_object() {
+            return Err(self.expected("an object"));
+        }
+        let members = (self.children().as_chunks().0.iter())
+            .map(|[key, value]| Ok((key.string()?, *value)))
+            .collect::<Result<Vec<_>, FileError>>()?;
         let mut seen = std::collections::HashSet::new();
         if let Some((key, value)) = members.iter().find(|(key, _)| !seen.insert(key)) {
             return Err(value.error(format!("the key \"{}\" appears twice", excerpt(key))));
@@ -74,9 +122,10 @@ impl<'a> Json<'a> {
     }
 
     pub(super) fn array(self) -> Result<Vec<Self>, FileError> {
-        let items: Vec<&RawValue> =
-            serde_json::from_str(self.text).map_err(|_| self.expected("an array"))?;
-        Ok(items.into_iter().map(|item| self.child(item)).collect())
+        if !self.is_array() {
+            return Err(self.expected("an array"));
+        }
+        Ok(self.children())
     }
 
     pub(super) fn string(self) -> Result<String, FileError> {
@@ -85,6 +134,11 @@ impl<'a> Json<'a> {
 
     pub(super) fn hex(self) -> Result<Vec<u8>, FileError> {
         from_hex(&self.string()?).map_err(|error| self.error(error.cause()))
+    }
+
+    /// Exactly `N` bytes in hex.
+    pub(super) fn hash<const N: usize>(self) -> Result<[u8; N], FileError> {
+        (self.hex()?.try_into()).map_err(|_| self.expected(format!("a hash of {N} bytes")))
     }
 
     pub(super) fn expected(self, wanted: impl fmt::Display) -> FileError {
@@ -101,55 +155,50 @@ impl<'a> Json<'a> {
         let start = self.text.as_ptr();
         let holds = |json: &Self| json.text.as_bytes().as_ptr_range().contains(&start);
         let mut path = String::new();
-        let mut parent = Self {
-            text: self.document.trim(),
-            ..self
-        };
-        for _ in 0..LONGEST {
-            if parent.text.as_ptr() == start {
+        let mut parent = self.document.root();
+        for depth in 0.. {
+            let children = parent.children();
+            let Some(index) = children.iter().position(holds) else {
+                break;
+            };
+            if depth == LONGEST {
+                path.push('…');
                 break;
             }
-            let mut members = parent.members().unwrap_or_default().into_iter();
-            let items: Vec<&RawValue> = serde_json::from_str(parent.text).unwrap_or_default();
-            let mut items = items.into_iter().map(|item| self.child(item)).enumerate();
-            if let Some((key, child)) = members.find(|(_, child)| holds(child)) {
-                let _ = write!(path, ".{}", excerpt(&key));
-                parent = child;
-            } else if let Some((index, child)) = items.find(|(_, child)| holds(child)) {
-                let _ = write!(path, "[{index}]");
-                parent = child;
-            }
+            let _ = match parent.is_object() {
+                true => write!(path, ".{}", excerpt(children[index & !1].unquoted())),
+                false => write!(path, "[{index}]"),
+            };
+            parent = children[index];
         }
-        if parent.text.as_ptr() != start {
-            path.push('…');
-        }
-        let position = line_and_column(self.document, start.addr() - self.document.as_ptr().addr());
+        let position = line_and_column(self.document.text, self.document.offset_of(self.text));
         match path.trim_start_matches('.') {
             "" => position,
             path => format!("{path} ({position})"),
         }
     }
 
-    fn members(self) -> serde_json::Result<Vec<(String, Self)>> {
-        let members = serde_json::Deserializer::from_str(self.text).deserialize_map(InOrder)?;
-        Ok(members
-            .into_iter()
-            .map(|(key, value)| (key, self.child(value)))
-            .collect())
-    }
-
-    fn child(self, value: &'a RawValue) -> Self {
-        Self {
-            text: value.get(),
-            ..self
+    /// An array's items, or an object's keys and values in turn.
+    fn children(self) -> Vec<Self> {
+        let mut children = Vec::new();
+        if self.is_object() || self.is_array() {
+            let mut rest = self.text[1..self.text.len() - 1].trim_start();
+            while !rest.is_empty() {
+                let (text, after) = rest.split_at(self.document.first_value_len(rest));
+                children.push(Self { text, ..self });
+                rest = after.trim_start_matches(SEPARATORS);
+            }
         }
+        children
     }
 }
 
 impl fmt::Display for Json<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let words: Vec<_> = self.text.split_whitespace().take(80).collect();
-        f.write_str(&excerpt(&words.join(" ")))
+        let start: String = self.text.chars().take(1_000).collect();
+        f.write_str(&excerpt(
+            &start.split_whitespace().collect::<Vec<_>>().join(" "),
+        ))
     }
 }
 
@@ -158,6 +207,11 @@ impl<'a> Object<'a> {
     pub(super) fn find(&self, key: &str) -> Option<Json<'a>> {
         let (_, value) = self.members.iter().find(|(found, _)| found == key)?;
         (value.text != "null").then_some(*value)
+    }
+
+    /// The first of `keys` that is present.
+    pub(super) fn find_any(&self, keys: &[&str]) -> Option<Json<'a>> {
+        keys.iter().find_map(|key| self.find(key))
     }
 
     pub(super) fn get(&self, key: &str) -> Result<Json<'a>, FileError> {
@@ -175,16 +229,54 @@ fn cause_of(error: &serde_json::Error) -> String {
         .to_owned()
 }
 
-struct InOrder;
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+    use serde_json::Value;
 
-impl<'a> Visitor<'a> for InOrder {
-    type Value = Vec<(String, &'a RawValue)>;
+    use super::*;
 
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object")
+    fn rebuilt(json: Json<'_>) -> Value {
+        if let Ok(object) = json.object() {
+            object
+                .members
+                .into_iter()
+                .map(|(key, value)| (key, rebuilt(value)))
+                .collect()
+        } else if let Ok(items) = json.array() {
+            items.into_iter().map(rebuilt).collect()
+        } else {
+            serde_json::from_str(json.text()).unwrap()
+        }
     }
 
-    fn visit_map<M: MapAccess<'a>>(self, mut map: M) -> Result<Self::Value, M::Error> {
-        std::iter::from_fn(|| map.next_entry().transpose()).collect()
+    fn any_value() -> impl Strategy<Value = Value> {
+        use prop::collection::vec;
+        let awkward = || {
+            let characters = prop::sample::select(&['"', '\\', '[', '}', ',', ':', ' ', 'é'][..]);
+            vec(characters, 0..5).prop_map(String::from_iter)
+        };
+        let leaf = prop_oneof![
+            any::<Option<i64>>().prop_map_into(),
+            awkward().prop_map_into()
+        ];
+        leaf.prop_recursive(3, 16, 4, move |child| {
+            prop_oneof![
+                vec(child.clone(), 0..4).prop_map(Value::Array),
+                vec((awkward(), child), 0..4).prop_map(Value::from_iter),
+            ]
+        })
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn values_are_split_where_serde_splits_them(value in any_value()) {
+            for text in [format!("{value}"), format!(" {value:#}\n")] {
+                prop_assert_eq!(&rebuilt(Document::parse(&text)?.root()), &value);
+            }
+        }
     }
 }

@@ -2,17 +2,31 @@
 //!
 //! A format is recognised by its content, never by the file's name. Numbers stay exact, and a
 //! [`FileError`] names the file, the place and the cause.
+//!
+//! Besides the functions here, see [`Params::load`](crate::types::Params::load),
+//! [`Chain::load`](crate::types::Chain::load), [`Data::load`](crate::data::Data::load) and
+//! [`Script::load`](crate::types::Script::load).
 
 mod cbor;
+mod code;
 mod content;
 mod cost_models;
+mod data;
 mod disk;
+mod envelope;
+mod eras;
 mod error;
 mod json;
+mod native;
 mod number;
 mod param_fields;
 mod params;
+mod utxos;
+mod utxos_out;
 
 pub use disk::MAX_FILE_SIZE;
 pub(crate) use disk::{load, read_text, write_atomically};
+pub use envelope::{load_cbor, load_transaction_cbor, save_transaction_cbor};
 pub use error::FileError;
+pub use utxos::{load_utxos, load_utxos_with_scripts};
+pub use utxos_out::{save_utxos, save_utxos_for_aiken, utxos_to_json};

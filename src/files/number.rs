@@ -74,6 +74,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::files::json::Document;
 
     #[test]
     fn decimals_are_exact() {
@@ -95,7 +96,7 @@ mod tests {
             denominator in prop_oneof![1_u64.., (0..20_u32, 0..20_u32).prop_map(|(a, b)| 2_u64.pow(a) * 5_u64.pow(b))],
         ) {
             let ratio = Ratio::new(numerator, denominator);
-            prop_assert_eq!(Json::parse(&ratio_to_json(ratio))?.ratio()?, ratio);
+            prop_assert_eq!(Document::parse(&ratio_to_json(ratio))?.root().ratio()?, ratio);
         }
     }
 }

@@ -2,16 +2,15 @@
 
 use std::path::Path;
 
-use minicbor::Decoder;
-use minicbor::data::Tag;
-
-use super::cbor::{Decoded, decode_all, record, refuse};
+use super::cbor::decode_all;
 use super::content::{Content, with_content};
 use super::json::{Json, Object};
 use super::number::ratio_to_json;
 use super::param_fields::{FIELDS, Field, MAJOR_VERSION, Target};
 use super::{FileError, cost_models, load};
-use crate::types::{Params, Ratio};
+use crate::tx::read_ratio;
+use crate::types::Params;
+use crate::types::cbor::{DecodeError, Decoded, Place, Reader};
 
 impl Params {
     /// Loads the output of `cardano-cli query protocol-parameters` (JSON, or CBOR in binary or
@@ -125,31 +124,33 @@ fn lookup<'a>(root: &Object<'a>, path: &str) -> Result<Json<'a>, FileError> {
     keys.try_fold(first, Json::get)
 }
 
-fn from_cbor(decoder: &mut Decoder<'_>) -> Decoded<Params> {
+fn from_cbor(input: &mut Reader<'_>) -> Decoded<Params> {
     let mut params = Params::mainnet();
-    record(decoder, groups().count())?;
-    for fields in groups() {
-        if group_of(&fields[0]).is_some() {
-            record(decoder, fields.len())?;
-        }
-        for field in fields {
-            match (field.target)(&mut params) {
-                Target::Count(count) => *count = decoder.u64()?,
-                Target::Version(number) => *number = decoder.u32()?,
-                Target::Fraction(ratio) => *ratio = ratio_from_cbor(decoder)?,
-                Target::Costs(models) => *models = cost_models::from_cbor(decoder)?,
-            }
-            params.protocol_version.check_supported().or_else(refuse)?;
-        }
-    }
+    input.record(groups().count() as u64, |input| {
+        groups().try_for_each(|fields| match group_of(&fields[0]) {
+            Some(_) => input.record(fields.len() as u64, |input| {
+                read(input, fields, &mut params)
+            }),
+            None => read(input, fields, &mut params),
+        })
+    })?;
     Ok(params)
 }
 
-fn ratio_from_cbor(decoder: &mut Decoder<'_>) -> Decoded<Ratio> {
-    match (decoder.tag()?, decoder.decode()?) {
-        (tag, (numerator, denominator @ 1..)) if tag == Tag::new(30) => {
-            Ok(Ratio::new(numerator, denominator))
+fn read(input: &mut Reader<'_>, fields: &[Field], params: &mut Params) -> Decoded<()> {
+    let mut read_one = |field: &Field| {
+        match (field.target)(params) {
+            Target::Count(count) => *count = input.u64()?,
+            Target::Version(number) => *number = input.u32()?,
+            Target::Fraction(ratio) => *ratio = read_ratio(input)?,
+            Target::Costs(models) => *models = cost_models::from_cbor(input)?,
         }
-        _ => refuse("expected a fraction: tag 30, with a denominator above zero"),
-    }
+        params
+            .protocol_version
+            .check_supported()
+            .map_err(DecodeError::new)
+    };
+    fields
+        .iter()
+        .try_for_each(|field| read_one(field).in_field(field.cli))
 }

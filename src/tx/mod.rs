@@ -18,7 +18,7 @@ pub use crate::types::DecodeError;
 pub use auxiliary::AuxiliaryData;
 pub use body::{Body, SizedOutput, Validity};
 pub use certificate::{Certificate, DRep, Delegatee, Deposit, PoolParams};
-pub(crate) use codec::value_size;
+pub(crate) use codec::{read_ratio, value_size};
 pub use governance::{ActionId, Anchor, GovAction, Proposal, Vote, Voter, Votes};
 pub use metadata::{Metadata, Metadatum};
 pub use transaction::Transaction;

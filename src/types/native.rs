@@ -117,7 +117,15 @@ fn native_list(scripts: impl IntoIterator<Item = Script>) -> Vec<u8> {
     if let Some(plutus) = scripts.iter().find(|script| script.language().is_some()) {
         panic!("a native script can only hold native scripts, and {plutus:?} is a Plutus script");
     }
-    encoded(|out| out.list(&scripts, |out, script| out.raw(script.as_bytes())))
+    encoded(|out| match scripts.len() {
+        ..=23 => out.list(&scripts, |out, script| out.raw(script.as_bytes())),
+        // The ledger, and so cardano-cli, leaves a longer list's length open. The hash follows.
+        _ => {
+            out.raw(&[0x9f]);
+            scripts.iter().for_each(|script| out.raw(script.as_bytes()));
+            out.raw(&[0xff]);
+        }
+    })
 }
 
 type Signed<'a> = &'a mut dyn FnMut(&KeyHash) -> bool;

@@ -2,3 +2,4 @@
 
 mod addresses;
 mod decoding;
+mod files;

@@ -93,7 +93,7 @@ pub(super) fn check_url(url: &str) -> Decoded<()> {
     at_most("the URL's length in bytes", url.len() as u64, 128)
 }
 
-pub(super) fn read_ratio(input: &mut Reader<'_>) -> Decoded<Ratio> {
+pub(crate) fn read_ratio(input: &mut Reader<'_>) -> Decoded<Ratio> {
     input.expect_tag(30)?;
     let (top, bottom) =
         input.record(2, |input| Ok((read_integer(input)?, read_integer(input)?)))?;

@@ -14,4 +14,5 @@ mod update;
 mod value;
 pub(super) mod witnesses;
 
+pub(crate) use common::read_ratio;
 pub(crate) use value::value_size;
