@@ -51,6 +51,11 @@ impl DataWriter {
         self.out.extend_from_slice(data.as_cbor());
     }
 
+    /// CBOR that the caller has encoded itself.
+    pub(crate) fn raw(&mut self, cbor: &[u8]) {
+        self.out.extend_from_slice(cbor);
+    }
+
     /// A constructor whose fields, if any, `fields` writes.
     #[inline]
     pub(crate) fn constr(&mut self, index: u64, fields: impl FnOnce(&mut Self)) {

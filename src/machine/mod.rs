@@ -1,1 +1,45 @@
-//! machine
+//! The Plutus evaluator, for V1, V2 and V3 at protocol versions 9 to 11.
+//!
+//! It gives the node's verdict and the node's execution units, under any cost model.
+//!
+//! ```
+//! use plutus_test::machine::{EvalError, Program};
+//! use plutus_test::types::{Budget, Language, Params};
+//!
+//! let program: Program = r#"(program 1.1.0
+//!     (force [(force (builtin trace)) (con string "no") (delay (error))]))"#.parse()?;
+//! let run = program.evaluate(&[], Language::V3, &Params::mainnet(), Budget::UNLIMITED);
+//! assert_eq!(run.result, Err(EvalError::ErrorTerm));
+//! assert_eq!(run.traces, ["no"]);
+//! # Ok::<(), plutus_test::machine::MalformedScript>(())
+//! ```
+//!
+//! Nothing here recurses on the depth of a program or a value. The limits, all far above what the
+//! node accepts, are 4,194,304 terms in a program and 1 GiB of memory in a run.
+
+// Two-word values and unchecked frames are what make the machine fast.
+#![allow(unsafe_code)]
+
+mod builtin;
+mod builtins;
+mod cache;
+mod cost;
+mod error;
+mod eval;
+mod program;
+mod run;
+mod script;
+mod syntax;
+mod term;
+mod values;
+
+pub use builtin::Builtin;
+pub use error::{EvalError, MalformedScript};
+pub(crate) use eval::Event;
+pub use program::Program;
+pub use run::{Evaluation, ScriptCall};
+pub(crate) use run::{Observation, run_scripts};
+pub(crate) use script::{apply_parameters, can_trace, check_well_formed};
+pub(crate) use syntax::{Binder, ConstantId, Node, Part, Site, Tree};
+pub use term::Term;
+pub(crate) use values::{DataNode, List, Mark, Value, View};

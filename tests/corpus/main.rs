@@ -4,5 +4,6 @@
 //! PLUTUS_TEST_CORPUS=../shared/corpus cargo test --release --all-features --test corpus -- --ignored --nocapture [suite]
 //! ```
 
+mod conformance;
 mod contexts;
 mod support;

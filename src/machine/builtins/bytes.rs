@@ -1,0 +1,81 @@
+//! Byte strings, text, Blake2b and Ed25519.
+
+use num_integer::Integer;
+
+use super::Outcome;
+use crate::machine::Builtin::{self, *};
+use crate::machine::values::{Heap, Value, View};
+use crate::types::{blake2b_224, blake2b_256, verify_signature};
+
+/// The arguments have been checked.
+pub(super) fn compute<'a>(
+    builtin: Builtin,
+    arguments: &[Value<'a>],
+    heap: &'a Heap,
+) -> Outcome<'a> {
+    let bytes = |position: usize| arguments[position].as_bytes().unwrap_or_default();
+    let int = |position: usize| arguments[position].as_int().unwrap_or_default();
+    let text = |position: usize| match arguments[position].view() {
+        View::Text(text) => text,
+        _ => "",
+    };
+    let join = |first: &[u8], second: &[u8]| {
+        let joined = heap
+            .bump
+            .alloc_slice_fill_copy(first.len() + second.len(), 0);
+        joined[..first.len()].copy_from_slice(first);
+        joined[first.len()..].copy_from_slice(second);
+        Value::bytes(joined)
+    };
+    Ok(match builtin {
+        AppendByteString => join(bytes(0), bytes(1)),
+        ConsByteString => {
+            let wrapped = || {
+                arguments[0]
+                    .to_big_int()?
+                    .mod_floor(&256.into())
+                    .try_into()
+                    .ok()
+            };
+            join(
+                &[arguments[0].as_int().or_else(wrapped).unwrap_or_default() as u8],
+                bytes(1),
+            )
+        }
+        SliceByteString => {
+            let within = |count: i64, bytes: &[u8]| count.clamp(0, bytes.len() as i64) as usize;
+            let rest = &bytes(2)[within(int(0), bytes(2))..];
+            Value::bytes(&rest[..within(int(1), rest)])
+        }
+        LengthOfByteString => Value::int(bytes(0).len() as i64),
+        IndexByteString => {
+            let byte = usize::try_from(int(1))
+                .ok()
+                .and_then(|index| bytes(0).get(index));
+            let outside = || format!("index {} is outside {} bytes", int(1), bytes(0).len());
+            Value::int((*byte.ok_or_else(outside)?).into())
+        }
+        EqualsByteString => Value::bool(bytes(0) == bytes(1)),
+        LessThanByteString => Value::bool(bytes(0) < bytes(1)),
+        LessThanEqualsByteString => Value::bool(bytes(0) <= bytes(1)),
+        Blake2b_256 => Value::bytes(heap.copy(&blake2b_256(&[bytes(0)]))),
+        Blake2b_224 => Value::bytes(heap.copy(&blake2b_224(&[bytes(0)]))),
+        VerifyEd25519Signature => {
+            let (key, signature) = (sized(bytes(0), "key")?, sized(bytes(2), "signature")?);
+            Value::bool(verify_signature(key, bytes(1), signature))
+        }
+        AppendString => Value::text(heap.bump.alloc_str(&[text(0), text(1)].concat())),
+        EqualsString => Value::bool(text(0) == text(1)),
+        EncodeUtf8 => Value::bytes(text(0).as_bytes()),
+        _ => Value::text(std::str::from_utf8(bytes(0)).map_err(|_| "the bytes are not UTF-8")?),
+    })
+}
+
+pub(super) fn sized<'a, const N: usize>(
+    bytes: &'a [u8],
+    what: &str,
+) -> Result<&'a [u8; N], String> {
+    bytes
+        .try_into()
+        .map_err(|_| format!("the {what} has {} bytes, not {N}", bytes.len()))
+}

@@ -1,0 +1,46 @@
+//! A bounded cache that threads share, with a small one in front of it for each thread.
+
+use std::cell::RefCell;
+use std::hash::Hash;
+use std::rc::Rc;
+use std::sync::LazyLock;
+use std::thread::LocalKey;
+
+use quick_cache::{sync, unsync};
+
+const SHARED_ITEMS: usize = 512;
+const OWN_ITEMS: usize = 64;
+
+/// One thread's part. A hit here writes to no memory that another thread reads.
+pub(super) struct Own<K, V>(RefCell<unsync::Cache<K, Rc<V>>>);
+
+impl<K: Eq + Hash, V> Own<K, V> {
+    pub(super) fn new() -> Self {
+        Self(RefCell::new(unsync::Cache::new(OWN_ITEMS)))
+    }
+}
+
+pub(super) struct Cache<K: 'static, V: 'static> {
+    shared: LazyLock<sync::Cache<K, V>>,
+    own: &'static LocalKey<Own<K, V>>,
+}
+
+impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
+    pub(super) const fn new(own: &'static LocalKey<Own<K, V>>) -> Self {
+        Self {
+            shared: LazyLock::new(|| sync::Cache::new(SHARED_ITEMS)),
+            own,
+        }
+    }
+
+    /// The value for `key`. Threads that miss together wait for one of them to `make` it.
+    pub(super) fn get<E>(&self, key: &K, make: impl FnOnce() -> Result<V, E>) -> Result<Rc<V>, E> {
+        if let Some(found) = self.own.with(|own| own.0.borrow().get(key).cloned()) {
+            return Ok(found);
+        }
+        let value = Rc::new(self.shared.get_or_insert_with(key, make)?);
+        self.own
+            .with(|own| own.0.borrow_mut().insert(key.clone(), value.clone()));
+        Ok(value)
+    }
+}

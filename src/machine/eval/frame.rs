@@ -1,0 +1,99 @@
+//! The frames that hold variables, and the stack of instructions that wait for a value.
+
+use std::alloc::Layout;
+
+use super::instruction::{Immediate, operand};
+use crate::machine::values::{Heap, Value};
+
+/// The slots of one call, after a link to the frame that its function closed over.
+///
+/// A frame lives as long as the run. The compiler sees to it that a slot is written before it is
+/// read and never after a closure can see it, and that no operand reaches outside a frame.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub(super) struct Frame<'a>(pub(super) *mut Value<'a>);
+
+impl<'a> Frame<'a> {
+    #[inline(always)]
+    pub(super) fn new(parent: Self, slot_bytes: u32, heap: &'a Heap) -> Self {
+        const LINK: usize = size_of::<usize>();
+        // SAFETY: the size is small and the alignment is a value's; the link fits before the slots.
+        unsafe {
+            let layout = Layout::from_size_align_unchecked(LINK + (slot_bytes as usize & !7), 8);
+            let link = heap.bump.alloc_layout(layout).cast::<Self>();
+            link.write(parent);
+            Self(link.byte_add(LINK).cast().as_ptr())
+        }
+    }
+
+    /// The frame that a lambda or delay closes over.
+    #[inline(always)]
+    pub(super) fn of(closure: Value<'a>) -> Self {
+        Self(closure.pointer::<Value<'a>>().cast_mut())
+    }
+
+    #[inline(always)]
+    pub(super) unsafe fn parent(self) -> Self {
+        unsafe { self.0.cast::<Self>().sub(1).read() }
+    }
+
+    #[inline(always)]
+    pub(super) unsafe fn ancestor(self, links: u32) -> Self {
+        (0..links).fold(self, |frame, _| unsafe { frame.parent() })
+    }
+
+    #[inline(always)]
+    pub(super) unsafe fn set(self, offset: u32, value: Value<'a>) {
+        unsafe { self.0.byte_add(offset as usize).write(value) }
+    }
+
+    #[inline(always)]
+    pub(super) unsafe fn get(self, offset: u32) -> Value<'a> {
+        unsafe { self.0.byte_add(offset as usize).read() }
+    }
+
+    /// An operand that belongs to this frame.
+    #[inline(always)]
+    pub(super) unsafe fn read(self, word: u32) -> Value<'a> {
+        if word & operand::IMMEDIATE == 0 {
+            return unsafe { self.get(word & !15) };
+        }
+        unsafe { Value::immediate(Immediate(word).tag(), Immediate(word).extra(), self.0) }
+    }
+}
+
+/// The frames that operands name directly, by their low two bits.
+pub(super) struct Bases<'a>(pub(super) [Frame<'a>; 4]);
+
+impl<'a> Bases<'a> {
+    #[inline(always)]
+    pub(super) fn switch(&mut self, frame: Frame<'a>, parent: Frame<'a>) {
+        self.0[operand::LOCAL as usize] = frame;
+        self.0[operand::PARENT as usize] = parent;
+    }
+
+    #[inline(always)]
+    pub(super) unsafe fn read(&self, word: u32) -> Value<'a> {
+        unsafe {
+            let mut frame = self.0[word as usize & 3];
+            if word & (operand::DISTANT | operand::IMMEDIATE) == 0 {
+                return frame.get(word & !15);
+            }
+            if word & operand::DISTANT != 0 {
+                frame = self.0[operand::PARENT as usize].parent().ancestor(word & 3);
+            }
+            frame.read(word)
+        }
+    }
+}
+
+/// An instruction that waits for a value, which goes to the target in the word before it.
+#[derive(Clone, Copy)]
+pub(super) struct Continuation {
+    pub(super) resume: *const u32,
+    pub(super) frame: *mut (),
+}
+
+/// Kept between runs, so that its memory is too.
+#[derive(Default)]
+pub(in crate::machine) struct Stack(pub(super) Vec<Continuation>);

@@ -1,0 +1,20 @@
+//! Programs as they were written: the term tree, and its flat and text forms.
+
+mod bits;
+mod constant;
+mod flat_read;
+mod flat_write;
+mod lex;
+mod parse;
+mod print;
+mod rewrite;
+mod tree;
+
+pub(super) use flat_read::read_flat;
+pub(super) use flat_write::write_flat;
+pub(super) use parse::{parse_program, parse_term};
+pub(super) use print::{Closures, Printer};
+pub(crate) use rewrite::Part;
+pub(super) use rewrite::rewrite;
+pub(crate) use tree::{Binder, ConstantId, Node, Site, Tree};
+pub(super) use tree::{Token, Version};

@@ -1,0 +1,112 @@
+//! The arena for a program's constants or a run's values. Nothing is freed until all of it is.
+
+use std::cell::{Cell, RefCell};
+
+use bumpalo::Bump;
+use num_bigint::BigInt;
+
+use super::Value;
+use crate::machine::error::{EvalError, Fault};
+
+/// The most that a run may allocate. A run within the node's limits needs a few megabytes.
+const MEMORY_LIMIT: usize = 1 << 30;
+
+/// The most that an idle thread keeps for its next run.
+const KEPT: usize = 8 << 20;
+
+/// A constant that owns memory outside the arena.
+pub(crate) enum Object {
+    Integer(BigInt),
+    /// A BLS12-381 element; never one of the variants that hold an `Rc`.
+    Curve(uplc::ast::Constant),
+    Assets(uplc::ast::Value),
+}
+
+#[derive(Default)]
+pub(in crate::machine) struct Heap {
+    pub(in crate::machine) bump: Bump,
+    /// Boxed, because values point at them.
+    objects: RefCell<Vec<*mut Object>>,
+    object_bytes: Cell<usize>,
+}
+
+impl Heap {
+    pub(super) fn keep(&self, object: Object) -> &Object {
+        let bytes = match &object {
+            Object::Integer(value) => value.bits() as usize / 8,
+            Object::Curve(_) => 576,
+            Object::Assets(assets) => 128 * assets.total_size() + 512 * assets.outer_size(),
+        };
+        self.object_bytes
+            .set(self.object_bytes.get() + bytes + size_of::<Object>());
+        let object = Box::into_raw(Box::new(object));
+        self.objects.borrow_mut().push(object);
+        // SAFETY: the box is freed only through `&mut self`.
+        unsafe { &*object }
+    }
+
+    #[inline]
+    pub(in crate::machine) fn copy(&self, bytes: &[u8]) -> &[u8] {
+        self.bump.alloc_slice_copy(bytes)
+    }
+
+    #[inline]
+    pub(in crate::machine) fn join<'a>(
+        &'a self,
+        first: &[Value<'a>],
+        second: &[Value<'a>],
+    ) -> &'a [Value<'a>] {
+        self.bump
+            .alloc_slice_fill_with(first.len() + second.len(), |index| {
+                first
+                    .get(index)
+                    .copied()
+                    .unwrap_or_else(|| second[index - first.len()])
+            })
+    }
+
+    /// Refuses to go on if `more` bytes would pass the limit.
+    #[inline]
+    pub(in crate::machine) fn check_room(&self, more: usize) -> Result<(), Fault> {
+        if self.used().saturating_add(more) > MEMORY_LIMIT {
+            Err(out_of_memory())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn used(&self) -> usize {
+        self.bump.allocated_bytes() + self.object_bytes.get()
+    }
+
+    pub(in crate::machine) fn reset(&mut self) {
+        self.drop_objects();
+        if self.bump.allocated_bytes() > KEPT {
+            self.bump = Bump::new();
+        }
+        self.bump.reset();
+    }
+
+    fn drop_objects(&mut self) {
+        self.object_bytes.set(0);
+        for object in self.objects.get_mut().drain(..) {
+            // SAFETY: it came from `Box::into_raw`, and `&mut self` has ended every borrow of it.
+            drop(unsafe { Box::from_raw(object) });
+        }
+    }
+}
+
+impl Drop for Heap {
+    fn drop(&mut self) {
+        self.drop_objects();
+    }
+}
+
+#[cold]
+fn out_of_memory() -> Fault {
+    EvalError::Undecided(format!(
+        "it needs more than the machine's {} GiB of memory; give it a smaller budget",
+        MEMORY_LIMIT >> 30
+    ))
+    .into()
+}

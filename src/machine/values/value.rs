@@ -1,0 +1,489 @@
+//! A run-time value in two machine words.
+//!
+//! An enum of references would take three words and could not turn `Data` into its contents by
+//! changing one byte. The constructors here are the only way to pair a tag with a pointer, and each
+//! accessor checks the tag before it follows one.
+
+use std::marker::PhantomData;
+
+use num_bigint::BigInt;
+use uplc::ast::Constant;
+
+use super::list::Cell;
+use super::{Heap, List, Object, Type, TypeId, Types};
+
+/// What a value is. Beside each tag: its `extra` field, then its `body`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(u8)]
+pub(in crate::machine) enum Tag {
+    /// The function's number; the frame that it closes over.
+    Lambda,
+    /// As `Lambda`.
+    Delay,
+    /// The builtin, its forces and its argument count, a byte each; the arguments.
+    Builtin,
+    /// The tag, or `u32::MAX` when the tag follows the fields; the fields. The mark counts them.
+    Constr,
+    /// How many arguments it has; the lambda and then the arguments.
+    Partial,
+    /// Nothing; the number.
+    Int,
+    /// The length; the bytes.
+    Bytes,
+    /// As `Bytes`.
+    Text,
+    Unit,
+    /// Nothing; zero or one.
+    Bool,
+    /// The item type; the first cell.
+    List,
+    /// The item type; a slice reference.
+    Array,
+    /// The pair's type; the two parts.
+    Pair,
+    /// What `unConstrData` gives, laid out as `DataConstr`.
+    OpenedConstr,
+    /// Its type; an [`Object`].
+    Object,
+    /// The index; the first cell of the fields.
+    DataConstr,
+    /// From here on, each is laid out as what its `un..Data` builtin gives.
+    DataMap,
+    DataList,
+    DataInt,
+    DataBytes,
+    DataBigInt,
+    /// A constructor whose index is outside 32 bits.
+    DataWideConstr,
+}
+
+/// A number that an observer puts on a constant, and that stays on it wherever the script passes it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Mark(u32);
+
+impl Mark {
+    /// On the program's own constants, on the parts of `Data`, and on whatever is not a constant.
+    pub(crate) const NONE: Self = Self(0);
+
+    /// The mark for an index into the observer's own records; none from 2^24 - 1 on.
+    pub(crate) fn new(index: usize) -> Self {
+        if index < 0xff_ffff {
+            Self(index as u32 + 1)
+        } else {
+            Self::NONE
+        }
+    }
+
+    pub(crate) fn index(self) -> Option<usize> {
+        (self.0 as usize).checked_sub(1)
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct Value<'a> {
+    /// From the low end: 8 bits of tag, 24 of mark, 32 of `extra`.
+    head: u64,
+    body: u64,
+    heap: PhantomData<&'a ()>,
+}
+
+/// A value, opened.
+#[derive(Clone, Copy)]
+pub(crate) enum View<'a> {
+    Int(i64),
+    /// Never within 64 signed bits.
+    BigInt(&'a BigInt),
+    Bytes(&'a [u8]),
+    Text(&'a str),
+    Unit,
+    Bool(bool),
+    List(List<'a>),
+    Array(&'a [Value<'a>]),
+    Pair(Value<'a>, Value<'a>),
+    Data(DataNode<'a>),
+    /// A BLS12-381 element or a built-in `Value`.
+    Opaque(&'a Object),
+    Constr(u64, &'a [Value<'a>]),
+    Delay,
+    /// A lambda, or a builtin that lacks forces or arguments.
+    Function,
+}
+
+/// The top of a `Data` value.
+#[derive(Clone, Copy)]
+pub(crate) enum DataNode<'a> {
+    /// The index as an integer value, and the fields.
+    Constr(Value<'a>, List<'a>),
+    /// A list of pairs.
+    Map(List<'a>),
+    List(List<'a>),
+    /// An integer value.
+    Int(Value<'a>),
+    Bytes(&'a [u8]),
+}
+
+impl<'a> Value<'a> {
+    pub(in crate::machine) const UNIT: Self = Self::pack(Tag::Unit, 0, 0);
+
+    #[inline(always)]
+    const fn pack(tag: Tag, extra: u32, body: u64) -> Self {
+        Self {
+            head: tag as u64 | (extra as u64) << 32,
+            body,
+            heap: PhantomData,
+        }
+    }
+
+    #[inline(always)]
+    fn pointing<T>(tag: Tag, extra: u32, target: *const T) -> Self {
+        Self::pack(tag, extra, target.expose_provenance() as u64)
+    }
+
+    #[inline(always)]
+    fn retagged(self, tag: Tag) -> Self {
+        Self::pack(tag, self.extra(), self.body)
+    }
+
+    #[inline(always)]
+    pub(in crate::machine) fn tag(self) -> Tag {
+        // SAFETY: the low byte is only ever written from a `Tag`.
+        unsafe { std::mem::transmute(self.head as u8) }
+    }
+
+    #[inline(always)]
+    pub(in crate::machine) fn extra(self) -> u32 {
+        (self.head >> 32) as u32
+    }
+
+    #[inline(always)]
+    pub(in crate::machine) fn pointer<T>(self) -> *const T {
+        std::ptr::with_exposed_provenance(self.body as usize)
+    }
+
+    /// # Safety
+    /// The body must point at `len` items.
+    #[inline(always)]
+    unsafe fn slice<T>(self, len: usize) -> &'a [T] {
+        // SAFETY: as the caller says, in a heap that is borrowed for `'a`.
+        unsafe { std::slice::from_raw_parts(self.pointer(), len) }
+    }
+
+    /// A closure, or a builtin or constructor with no arguments, whose `body` is then unused.
+    ///
+    /// # Safety
+    /// `tag` must be one of the first four, and `extra` and `frame` as it describes them.
+    #[inline(always)]
+    pub(in crate::machine) unsafe fn immediate(tag: u8, extra: u32, frame: *const Self) -> Self {
+        let head = u64::from(tag) | u64::from(extra) << 32;
+        Self {
+            head,
+            body: frame.expose_provenance() as u64,
+            heap: PhantomData,
+        }
+    }
+
+    #[inline(always)]
+    pub(in crate::machine) fn int(value: i64) -> Self {
+        Self::pack(Tag::Int, 0, value as u64)
+    }
+
+    pub(in crate::machine) fn big_int(value: BigInt, heap: &'a Heap) -> Self {
+        match i64::try_from(&value) {
+            Ok(small) => Self::int(small),
+            Err(_) => Self::object(Object::Integer(value), heap),
+        }
+    }
+
+    #[inline]
+    pub(in crate::machine) fn wide_int(value: i128, heap: &'a Heap) -> Self {
+        i64::try_from(value).map_or_else(|_| Self::big_int(value.into(), heap), Self::int)
+    }
+
+    pub(in crate::machine) fn object(object: Object, heap: &'a Heap) -> Self {
+        let of_type = match object {
+            Object::Integer(_) => TypeId::INTEGER,
+            Object::Assets(_) => TypeId::ASSETS,
+            Object::Curve(Constant::Bls12_381G1Element(_)) => TypeId::G1,
+            Object::Curve(Constant::Bls12_381G2Element(_)) => TypeId::G2,
+            Object::Curve(_) => TypeId::PAIRING,
+        };
+        Self::pointing(Tag::Object, of_type.0, heap.keep(object))
+    }
+
+    #[inline(always)]
+    pub(in crate::machine) fn bool(value: bool) -> Self {
+        Self::pack(Tag::Bool, 0, value.into())
+    }
+
+    /// The memory limit keeps every length within 32 bits.
+    #[inline(always)]
+    pub(in crate::machine) fn bytes(bytes: &'a [u8]) -> Self {
+        Self::pointing(Tag::Bytes, bytes.len() as u32, bytes.as_ptr())
+    }
+
+    pub(in crate::machine) fn text(text: &'a str) -> Self {
+        let len = u32::try_from(text.len()).expect("text within the memory limit");
+        Self::pointing(Tag::Text, len, text.as_ptr())
+    }
+
+    #[inline(always)]
+    pub(in crate::machine) fn list(item_type: TypeId, list: List<'a>) -> Self {
+        Self::pointing(
+            Tag::List,
+            item_type.0,
+            list.0.map_or(std::ptr::null(), std::ptr::from_ref),
+        )
+    }
+
+    pub(in crate::machine) fn array(item_type: TypeId, items: List<'a>, heap: &'a Heap) -> Self {
+        let items: &[Self] = heap
+            .bump
+            .alloc_slice_copy(&items.iter().collect::<Vec<_>>());
+        Self::pointing(Tag::Array, item_type.0, heap.bump.alloc(items))
+    }
+
+    #[inline]
+    pub(in crate::machine) fn pair(of_type: TypeId, parts: [Self; 2], heap: &'a Heap) -> Self {
+        Self::pointing(Tag::Pair, of_type.0, heap.bump.alloc(parts))
+    }
+
+    /// `parts` holds the fields, and after them the tag as an integer if it is `u32::MAX`.
+    #[inline(always)]
+    pub(in crate::machine) fn constr(tag: u32, parts: &'a [Self]) -> Self {
+        let fields = parts.len() - usize::from(tag == u32::MAX);
+        let mut value = Self::pointing(Tag::Constr, tag, parts.as_ptr());
+        value.head |= (fields as u64 & 0xff_ffff) << 8;
+        value
+    }
+
+    /// `parts` holds a lambda and then fewer arguments than it takes.
+    #[inline(always)]
+    pub(in crate::machine) fn partial(parts: &'a [Self]) -> Self {
+        Self::pointing(Tag::Partial, parts.len() as u32, parts.as_ptr())
+    }
+
+    #[inline]
+    pub(in crate::machine) fn builtin(tag: u8, forces: u8, arguments: &'a [Self]) -> Self {
+        let extra = u32::from_le_bytes([tag, forces, arguments.len() as u8, 0]);
+        Self::pointing(Tag::Builtin, extra, arguments.as_ptr())
+    }
+
+    #[inline(always)]
+    pub(in crate::machine) fn as_int(self) -> Option<i64> {
+        (self.tag() == Tag::Int).then_some(self.body as i64)
+    }
+
+    /// Any integer.
+    pub(crate) fn to_big_int(self) -> Option<std::borrow::Cow<'a, BigInt>> {
+        match self.view() {
+            View::Int(small) => Some(std::borrow::Cow::Owned(small.into())),
+            View::BigInt(big) => Some(std::borrow::Cow::Borrowed(big)),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn as_bool(self) -> Option<bool> {
+        (self.tag() == Tag::Bool).then_some(self.body != 0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn as_bytes(self) -> Option<&'a [u8]> {
+        // SAFETY: the tag says so.
+        (self.tag() == Tag::Bytes).then(|| unsafe { self.slice(self.extra() as usize) })
+    }
+
+    /// The item type and the items.
+    #[inline(always)]
+    pub(in crate::machine) fn as_list(self) -> Option<(TypeId, List<'a>)> {
+        // SAFETY: the tag says that the body is a cell or null.
+        let first = || unsafe { self.pointer::<Cell<'a>>().as_ref() };
+        (self.tag() == Tag::List).then(|| (TypeId(self.extra()), List(first())))
+    }
+
+    #[inline(always)]
+    pub(in crate::machine) fn as_pair(self) -> Option<[Self; 2]> {
+        match self.tag() {
+            Tag::OpenedConstr => {
+                let fields = Self::pack(Tag::List, TypeId::DATA.0, self.body);
+                Some([Self::int(self.extra().into()), fields])
+            }
+            // SAFETY: the tag says so.
+            Tag::Pair => Some(unsafe { *self.pointer() }),
+            _ => None,
+        }
+    }
+
+    /// The tag, with wide ones as `u32::MAX`, and the fields.
+    #[inline(always)]
+    pub(in crate::machine) fn as_constr(self) -> Option<(u32, &'a [Self])> {
+        // SAFETY: the tag says so; a constructor without fields points at a frame.
+        let fields = || unsafe { self.slice(self.head as u32 as usize >> 8) };
+        (self.tag() == Tag::Constr).then(|| (self.extra(), fields()))
+    }
+
+    /// The lambda, then its arguments so far.
+    #[inline(always)]
+    pub(in crate::machine) fn as_partial(self) -> Option<&'a [Self]> {
+        // SAFETY: the tag says so.
+        (self.tag() == Tag::Partial).then(|| unsafe { self.slice(self.extra() as usize) })
+    }
+
+    /// The builtin's flat tag, and its forces and arguments so far.
+    #[inline]
+    pub(in crate::machine) fn as_builtin(self) -> Option<(u8, u8, &'a [Self])> {
+        let [tag, forces, count, _] = self.extra().to_le_bytes();
+        // SAFETY: the tag says so; a builtin without arguments points at a frame.
+        (self.tag() == Tag::Builtin).then(|| (tag, forces, unsafe { self.slice(count.into()) }))
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_constant(self) -> bool {
+        self.tag() >= Tag::Int
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_data(self) -> bool {
+        self.tag() >= Tag::DataConstr
+    }
+
+    /// The item type of a list or an array, or the type of a pair or an object.
+    #[inline(always)]
+    pub(in crate::machine) fn inner_type(self) -> TypeId {
+        TypeId(self.extra())
+    }
+
+    /// The type of a constant.
+    #[inline]
+    pub(in crate::machine) fn type_in(self, types: &Types) -> Option<Type> {
+        Some(match self.tag() {
+            Tag::Lambda | Tag::Delay | Tag::Builtin | Tag::Constr | Tag::Partial => return None,
+            Tag::Int => Type::Integer,
+            Tag::Bytes => Type::Bytes,
+            Tag::Text => Type::Text,
+            Tag::Unit => Type::Unit,
+            Tag::Bool => Type::Bool,
+            Tag::List => Type::List(self.inner_type()),
+            Tag::Array => Type::Array(self.inner_type()),
+            Tag::Pair | Tag::Object => types.get(self.inner_type()),
+            Tag::OpenedConstr => types.get(TypeId::OPENED_CONSTR),
+            _ => Type::Data,
+        })
+    }
+
+    /// Wraps an integer, bytes, a list of `Data` or a list of pairs of `Data`.
+    #[inline(always)]
+    pub(in crate::machine) fn to_data(self) -> Option<Self> {
+        Some(self.retagged(match (self.tag(), self.inner_type()) {
+            (Tag::Int, _) => Tag::DataInt,
+            (Tag::Bytes, _) => Tag::DataBytes,
+            (Tag::List, TypeId::DATA) => Tag::DataList,
+            (Tag::List, TypeId::DATA_PAIR) => Tag::DataMap,
+            (Tag::Object, TypeId::INTEGER) => Tag::DataBigInt,
+            _ => return None,
+        }))
+    }
+
+    /// `index` is an integer and `fields` holds `Data`.
+    #[inline]
+    pub(in crate::machine) fn data_constr(index: Self, fields: List<'a>, heap: &'a Heap) -> Self {
+        let fields = Self::list(TypeId::DATA, fields);
+        match index.as_int().map(u32::try_from) {
+            Some(Ok(index)) => Self::pack(Tag::DataConstr, index, fields.body),
+            _ => Self::pair(TypeId::OPENED_CONSTR, [index, fields], heap)
+                .retagged(Tag::DataWideConstr),
+        }
+    }
+
+    /// What the matching `un..Data` builtin gives, if this `Data` has exactly that tag.
+    #[inline(always)]
+    pub(in crate::machine) fn open_if(self, tag: Tag) -> Option<Self> {
+        let opened = match tag {
+            Tag::DataConstr => Tag::OpenedConstr,
+            Tag::DataMap | Tag::DataList => Tag::List,
+            Tag::DataInt => Tag::Int,
+            Tag::DataBytes => Tag::Bytes,
+            Tag::DataBigInt => Tag::Object,
+            Tag::DataWideConstr => Tag::Pair,
+            _ => return None,
+        };
+        (self.tag() == tag).then(|| self.retagged(opened))
+    }
+
+    /// Which argument of `chooseData` this selects, counting from the constructor's.
+    #[inline(always)]
+    pub(in crate::machine) fn data_kind(self) -> Option<usize> {
+        match self.tag() {
+            Tag::DataBigInt => Some(3),
+            Tag::DataWideConstr => Some(0),
+            tag => (tag as usize).checked_sub(Tag::DataConstr as usize),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn as_data(self) -> Option<DataNode<'a>> {
+        let list = |value: Self| Some(value.as_list()?.1);
+        let constr = |opened: Self| {
+            let [index, fields] = opened.as_pair()?;
+            Some(DataNode::Constr(index, list(fields)?))
+        };
+        match self.tag() {
+            Tag::DataConstr => constr(self.retagged(Tag::OpenedConstr)),
+            Tag::DataWideConstr => constr(self.retagged(Tag::Pair)),
+            Tag::DataMap => list(self.retagged(Tag::List)).map(DataNode::Map),
+            Tag::DataList => list(self.retagged(Tag::List)).map(DataNode::List),
+            Tag::DataInt => Some(DataNode::Int(self.retagged(Tag::Int))),
+            Tag::DataBigInt => Some(DataNode::Int(self.retagged(Tag::Object))),
+            Tag::DataBytes => self.retagged(Tag::Bytes).as_bytes().map(DataNode::Bytes),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn view(self) -> View<'a> {
+        let len = self.extra() as usize;
+        // SAFETY: each arm reads what its tag describes.
+        let view = unsafe {
+            match self.tag() {
+                Tag::Lambda | Tag::Builtin | Tag::Partial => Some(View::Function),
+                Tag::Delay => Some(View::Delay),
+                Tag::Constr => self.as_constr().map(|(tag, fields)| match tag {
+                    u32::MAX => {
+                        View::Constr((*self.pointer::<Self>().add(fields.len())).body, fields)
+                    }
+                    _ => View::Constr(tag.into(), fields),
+                }),
+                Tag::Int => self.as_int().map(View::Int),
+                Tag::Bytes => self.as_bytes().map(View::Bytes),
+                Tag::Text => Some(View::Text(std::str::from_utf8_unchecked(self.slice(len)))),
+                Tag::Unit => Some(View::Unit),
+                Tag::Bool => self.as_bool().map(View::Bool),
+                Tag::List => self.as_list().map(|(_, list)| View::List(list)),
+                Tag::Array => Some(View::Array(*self.pointer())),
+                Tag::Pair | Tag::OpenedConstr => self.as_pair().map(|[a, b]| View::Pair(a, b)),
+                Tag::Object => Some(match &*self.pointer() {
+                    Object::Integer(big) => View::BigInt(big),
+                    object => View::Opaque(object),
+                }),
+                _ => self.as_data().map(View::Data),
+            }
+        };
+        view.expect("every tag has a view")
+    }
+
+    pub(crate) fn mark(self) -> Mark {
+        if self.is_constant() {
+            Mark(self.head as u32 >> 8)
+        } else {
+            Mark::NONE
+        }
+    }
+
+    pub(in crate::machine) fn marked(mut self, mark: Mark) -> Self {
+        if self.is_constant() {
+            self.head = self.head & !0xffff_ff00 | u64::from(mark.0) << 8;
+        }
+        self
+    }
+}
