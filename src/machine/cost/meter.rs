@@ -11,7 +11,8 @@ const SLIPPAGE: u32 = 200;
 pub(in crate::machine) struct Meter<'a> {
     pub(in crate::machine) costs: &'a Costs,
     limit: Units,
-    left: Units,
+    /// It saturates, so the largest limit is never exceeded.
+    spent: Units,
     unbilled: [u32; 9],
     unbilled_total: u32,
     /// Whether any charge was negative, which makes the order of charges matter.
@@ -24,7 +25,7 @@ impl<'a> Meter<'a> {
         Self {
             costs,
             limit,
-            left: limit,
+            spent: Units::default(),
             unbilled: [0; 9],
             unbilled_total: 0,
             refunded: false,
@@ -32,7 +33,7 @@ impl<'a> Meter<'a> {
     }
 
     pub(in crate::machine) fn spent(&self) -> Units {
-        self.limit.minus(self.left)
+        self.spent
     }
 
     pub(in crate::machine) fn refunded(&self) -> bool {
@@ -42,8 +43,8 @@ impl<'a> Meter<'a> {
     #[inline]
     pub(in crate::machine) fn charge(&mut self, cost: Units) -> Result<(), Fault> {
         self.refunded |= cost.is_negative();
-        self.left = self.left.minus(cost);
-        if self.left.is_negative() {
+        self.spent = self.spent.plus(cost);
+        if self.spent.cpu > self.limit.cpu || self.spent.mem > self.limit.mem {
             Err(self.exhausted())
         } else {
             Ok(())
@@ -85,31 +86,27 @@ impl<'a> Meter<'a> {
 
     /// Charges for steps of any kind, under a model that [allows it](Costs::allows_batching).
     pub(in crate::machine) fn charge_steps(&mut self, count: i64) -> Result<(), Fault> {
-        self.charge_many(self.costs.steps[0], count)
+        self.charge(self.costs.steps[0].times(count))
     }
 
     /// Charges for calls whose arguments all had size one, counted by flat tag.
     pub(in crate::machine) fn charge_calls(&mut self, counts: &[i64]) -> Result<(), Fault> {
         for (&cost, &count) in self.costs.smallest.iter().zip(counts) {
             if count > 0 {
-                self.charge_many(cost, count)?;
+                self.charge(cost.times(count))?;
             }
         }
         Ok(())
     }
 
-    /// A product that saturates would hide an overdraft of the largest limit.
-    fn charge_many(&mut self, cost: Units, count: i64) -> Result<(), Fault> {
-        match (cost.cpu.checked_mul(count), cost.mem.checked_mul(count)) {
-            (Some(cpu), Some(mem)) => self.charge(Units { cpu, mem }),
-            _ => Err(self.exhausted()),
-        }
-    }
-
     /// The largest `Data` that a builtin with linear costs can still be paid for.
     pub(in crate::machine) fn affordable_size(&self, builtin: Builtin) -> i64 {
+        if self.limit == Units::of(Budget::UNLIMITED) {
+            return i64::MAX;
+        }
         let [cpu, mem] = &self.costs.formulas[builtin as usize];
-        cpu.affordable_size(self.left.cpu)
-            .min(mem.affordable_size(self.left.mem))
+        let left = self.limit.minus(self.spent);
+        cpu.affordable_size(left.cpu)
+            .min(mem.affordable_size(left.mem))
     }
 }

@@ -67,6 +67,14 @@ impl Units {
     }
 
     #[inline]
+    fn plus(self, other: Self) -> Self {
+        Self {
+            cpu: self.cpu.saturating_add(other.cpu),
+            mem: self.mem.saturating_add(other.mem),
+        }
+    }
+
+    #[inline]
     fn is_negative(self) -> bool {
         (self.cpu | self.mem) < 0
     }
