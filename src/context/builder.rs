@@ -3,17 +3,9 @@
 use super::tx_info::View;
 use super::{ContextError, Needed, Resolved, Subject, check};
 use crate::data::Data;
+use crate::machine::ScriptCall;
 use crate::tx::Redeemer;
-use crate::types::{Budget, Chain, Language, Script, Slot};
-
-/// A script with its arguments: `leading`, then `Constr 0 [tx_info, rest..]`.
-pub(crate) struct ScriptCall {
-    pub(crate) script: Script,
-    pub(crate) leading: Vec<Data>,
-    pub(crate) tx_info: Data,
-    pub(crate) rest: Vec<Data>,
-    pub(crate) limit: Budget,
-}
+use crate::types::{Chain, Language, Script, Slot};
 
 /// Builds the arguments of a transaction's scripts, which share one `TxInfo` for each language.
 pub(crate) struct ContextBuilder<'a> {

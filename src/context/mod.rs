@@ -15,7 +15,7 @@ mod resolved;
 mod tx_info;
 mod write;
 
-pub(crate) use builder::{ContextBuilder, ScriptCall};
+pub(crate) use builder::ContextBuilder;
 pub use contexts::ScriptContexts;
 pub use convert::LegacyOutRef;
 pub use error::{ContextError, OutputSource};
