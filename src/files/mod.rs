@@ -21,6 +21,7 @@ mod native;
 mod number;
 mod param_fields;
 mod params;
+mod script;
 mod utxos;
 mod utxos_out;
 
@@ -28,5 +29,10 @@ pub use disk::MAX_FILE_SIZE;
 pub(crate) use disk::{load, read_text, write_atomically};
 pub use envelope::{load_cbor, load_transaction_cbor, save_transaction_cbor};
 pub use error::FileError;
+pub use script::is_blueprint;
 pub use utxos::{load_utxos, load_utxos_with_scripts};
 pub use utxos_out::{save_utxos, save_utxos_for_aiken, utxos_to_json};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/files.md")]
+struct Manual;

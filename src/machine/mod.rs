@@ -34,6 +34,7 @@ mod term;
 mod values;
 
 pub use builtin::Builtin;
+pub(crate) use cost::cost_parameter_names;
 pub use error::{EvalError, MalformedScript};
 pub(crate) use eval::Event;
 pub use program::Program;

@@ -6,4 +6,5 @@
 
 mod conformance;
 mod contexts;
+mod files;
 mod support;

@@ -93,14 +93,23 @@ pub(super) struct Costs {
     never_refunds: bool,
 }
 
+fn parameters(language: Language) -> &'static [ParamName] {
+    match language {
+        Language::V1 => &ParamName::V1,
+        Language::V2 => &ParamName::V2,
+        Language::V3 => &ParamName::V3,
+    }
+}
+
+/// The names of a cost model's parameters in the ledger's order, such as `Sha2_256_memory_arguments`.
+pub(crate) fn cost_parameter_names(language: Language) -> impl Iterator<Item = String> {
+    parameters(language).iter().map(|name| format!("{name:?}"))
+}
+
 impl Costs {
     /// Parameters that `values` lacks count as the largest integer, as on the node.
     pub(super) fn new(values: &[i64], language: Language, protocol: u32) -> Self {
-        let names: &[ParamName] = match language {
-            Language::V1 => &ParamName::V1,
-            Language::V2 => &ParamName::V2,
-            Language::V3 => &ParamName::V3,
-        };
+        let names = parameters(language);
         let mut positions = [usize::MAX; 512];
         for (position, &name) in names.iter().enumerate() {
             positions[name as usize] = position;

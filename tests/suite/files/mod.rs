@@ -3,6 +3,7 @@
 mod data;
 mod eras;
 mod params;
+mod scripts;
 mod transactions;
 mod utxos;
 mod writing;

@@ -59,6 +59,36 @@ fn written_parameters_are_cardano_clis_and_read_back() {
 }
 
 #[test]
+fn named_costs_are_placed_by_name() {
+    let named = r#"{"addInteger-cpu-arguments-intercept": 100, "addInteger-cpu-arguments-slope": 200,
+        "addInteger-memory-arguments-intercept": -300}"#;
+    let numbered = r#"{"2": -300, "0": 100, "1": 200}"#;
+    for model in [named, numbered] {
+        for sample in saved_again(&with_model("PlutusV1", model)) {
+            assert_eq!(Params::load(&sample), read(CLI));
+        }
+    }
+}
+
+#[test]
+fn an_unknown_cost_is_placed_only_by_an_order_that_the_others_confirm() {
+    let (first, second) = (
+        "addInteger-cpu-arguments-intercept",
+        "addInteger-cpu-arguments-slope",
+    );
+    let model = |members: String| read(with_model("PlutusV1", &format!("{{{members}}}")));
+    assert_eq!(
+        model(format!(r#""{first}": 100, "{second}": 200, "new": -300"#)),
+        read(CLI)
+    );
+    assert_refused(
+        model(format!(r#""new": -300, "{second}": 200, "{first}": 100"#)),
+        "not in the ledger's order",
+    );
+    assert_refused(model(format!(r#""{second}": 200"#)), "cost number 0");
+}
+
+#[test]
 fn an_unknown_protocol_version_is_refused() {
     for major in [8, 12] {
         let words = format!("protocol version {major} is not supported");
