@@ -7,4 +7,5 @@
 mod conformance;
 mod contexts;
 mod files;
+mod scripts;
 mod support;
