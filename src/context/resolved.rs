@@ -18,11 +18,19 @@ impl<'a> Resolved<'a> {
     /// # Errors
     /// The hash, if the witnesses lack its datum.
     pub(crate) fn spending_datum(&self, index: usize) -> Result<Option<&'a Data>, DatumHash> {
-        match &self.inputs[index].datum {
+        Self::datum_of(self.tx, self.inputs[index])
+    }
+
+    /// [`Self::spending_datum`] for when other inputs may be missing.
+    pub(crate) fn datum_of(
+        tx: &'a Transaction,
+        input: &'a Output,
+    ) -> Result<Option<&'a Data>, DatumHash> {
+        match &input.datum {
             Datum::None => Ok(None),
             Datum::Inline(datum) => Ok(Some(datum)),
             Datum::Hash(hash) => {
-                let datums = &self.tx.witnesses().datums;
+                let datums = &tx.witnesses().datums;
                 let place = datums.binary_search_by_key(hash, |datum| datum.hash);
                 place.map(|place| Some(&datums[place].data)).or(Err(*hash))
             }

@@ -7,5 +7,7 @@
 mod conformance;
 mod contexts;
 mod files;
+mod ledger;
+mod ledger_state;
 mod scripts;
 mod support;

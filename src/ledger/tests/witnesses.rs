@@ -1,0 +1,150 @@
+//! Signatures, scripts, datums, redeemers and auxiliary data.
+
+use super::Example;
+use super::draft::*;
+use crate::data::Data;
+use crate::ledger::Rule::*;
+use crate::tx::KeyWitness;
+use crate::types::Language::*;
+use crate::types::*;
+
+const METADATA: &[u8] = &[0xa1, 1, 2];
+
+/// It mentions a builtin that V2 has only from protocol version 11.
+fn too_new() -> Script {
+    script(V2, "(lam d (lam r (lam c (delay (builtin keccak_256)))))")
+}
+
+fn attach(draft: &mut Draft, auxiliary: Option<&[u8]>, hash_of: Option<&[u8]>) {
+    draft.auxiliary = auxiliary.map(Vec::from);
+    draft.body.auxiliary_data_hash = hash_of.map(|bytes| Hash32(blake2b_256(&[bytes])));
+}
+
+fn withhold(draft: &mut Draft, off: u64) {
+    draft.flipped_signers = vec![key("bob").hash(); off as usize];
+}
+
+fn spend_native(draft: &mut Draft, script: Script) {
+    draft.spend(Output::to(&script).lovelace(ada(2)));
+    draft.witnesses.scripts.push(script);
+}
+
+#[rustfmt::skip]
+pub(super) const EXAMPLES: &[Example] = &[
+    (MissingSignature, |d, off| {
+        d.spend(Output::to(bob()).lovelace(ada(2)));
+        withhold(d, off);
+    }),
+    (MissingSignature, |d, off| {
+        d.pledge(Output::to(bob()).lovelace(ada(2)));
+        withhold(d, off);
+    }),
+    (MissingSignature, |d, off| {
+        d.body.required_signers.push(key("bob").hash());
+        withhold(d, off);
+    }),
+    (MissingSignature, |d, off| {
+        d.spend(Output::to(byron(30)).lovelace(ada(2)));
+        d.flipped_signers = vec![KeyHash([9; 28]); off as usize];
+    }),
+    (InvalidSignature, |d, off| {
+        // Even a signature that nothing needs must verify.
+        let mut signature = key("bob").sign(&d.build().id().0);
+        signature[0] ^= off as u8;
+        d.witnesses.keys.push(KeyWitness { key: key("bob").public_key(), signature });
+    }),
+    (MissingScript, |d, off| {
+        d.run_any();
+        d.witnesses.scripts.clear();
+        // A script on the collateral supplies nothing.
+        let carrier = Output::to(alice()).lovelace(ada(100)).reference_script(passes(V3));
+        [Draft::refer_to, Draft::pledge][off as usize](d, carrier);
+    }),
+    (ExtraScript, |d, off| d.witnesses.scripts = vec![fails(); off as usize]),
+    (ExtraScript, |d, off| {
+        d.run_any();
+        d.refer_to(Output::to(bob()).reference_script(passes([V2, V3][off as usize])));
+    }),
+    (NativeScriptFailed, |d, off| {
+        spend_native(d, Script::signature(key("bob")));
+        withhold(d, 1 - off);
+    }),
+    (NativeScriptFailed, |d, off| {
+        spend_native(d, Script::valid_from(Slot(5 + off)));
+        d.body.validity.start = Some(Slot(5));
+    }),
+    (MalformedScript, |d, off| {
+        d.protocol(11 - off);
+        d.run(&too_new());
+    }),
+    (MalformedScript, |d, off| {
+        d.protocol(11 - off);
+        d.run(&too_new());
+        d.witnesses.scripts.clear();
+        d.refer_to(Output::to(bob()).reference_script(too_new()));
+    }),
+    (MalformedReferenceScript, |d, off| {
+        d.protocol(11 - off);
+        d.pay(Output::to(bob()).lovelace(ada(2)).reference_script(too_new()));
+    }),
+    (MissingDatum, |d, off| {
+        d.run_with(&passes(V3), Datum::Hash(DatumHash::of(&Data::int(7))));
+        (off..1).for_each(|_| d.witness_datum(Data::int(7)));
+    }),
+    (ExtraDatum, |d, off| {
+        d.pay(Output::to(bob()).lovelace(ada(2)).datum_by_hash(7));
+        d.witness_datum(Data::int(7 + off));
+    }),
+    (ExtraDatum, |d, off| {
+        let output = Output::to(bob()).lovelace(ada(2)).datum_by_hash(7);
+        if off == 0 { d.refer_to(output) } else { _ = d.spend(output) }
+        d.witness_datum(Data::int(7));
+    }),
+    (InputWithoutDatum, |d, off| _ = d.run_with(&passes([V3, V2][off as usize]), Datum::None)),
+    (MissingRedeemer, |d, off| {
+        _ = (d.run_any(), d.run_any());
+        d.witnesses.redeemers.truncate(2 - off as usize);
+    }),
+    (ExtraRedeemer, |d, off| {
+        d.run_any();
+        (0..off).for_each(|_| d.redeem(Purpose::Spend, 0));
+    }),
+    (ExtraRedeemer, |d, off| {
+        d.run_any();
+        (0..off).for_each(|_| d.redeem(Purpose::Mint, 0));
+    }),
+    (ScriptDataHash, |d, off| {
+        d.run_any();
+        d.languages = vec![[V3, V2][off as usize]];
+    }),
+    (ScriptDataHash, |d, off| d.body.script_data_hash = (off == 1).then_some(Hash32([0; 32]))),
+    (NoCostModel, |d, off| {
+        d.run_any();
+        d.params(|p| p.cost_models.set([V2, V3][off as usize], None));
+    }),
+    (BadTranslation, |d, off| _ = d.run(&passes([V2, V1][off as usize]))),
+    (BadTranslation, |d, off| {
+        d.run(&passes([V2, V3][off as usize]));
+        d.body.reference_inputs = d.body.inputs.clone();
+    }),
+    (ValidationTagMismatch, |d, off| _ = d.run(&[passes(V3), fails()][off as usize])),
+    (ValidationTagMismatch, |d, off| {
+        d.run(&[fails(), passes(V3)][off as usize]);
+        d.is_valid = false;
+    }),
+    (ValidationTagMismatch, |d, off| d.is_valid = off == 0),
+    (ValidationTagMismatch, |d, off| {
+        d.run_any();
+        let used = d.submit(Default::default()).0.runs[0].evaluation.budget;
+        d.witnesses.redeemers[0].units = Budget { cpu: used.cpu - off, ..used };
+    }),
+    (MissingMetadata, |d, off| attach(d, (off == 0).then_some(METADATA), Some(METADATA))),
+    (MissingMetadataHash, |d, off| attach(d, Some(METADATA), (off == 0).then_some(METADATA))),
+    (MetadataHashMismatch, |d, off| attach(d, Some(&[0xa1, 1, 2 + off as u8]), Some(METADATA))),
+    (InvalidMetadata, |d, off| {
+        let script = too_new();
+        let auxiliary = [&[0xd9, 1, 3, 0xa1, 3, 0x81, 0x58, script.as_bytes().len() as u8], script.as_bytes()].concat();
+        attach(d, Some(&auxiliary), Some(&auxiliary));
+        d.protocol(11 - off);
+    }),
+];
