@@ -86,7 +86,7 @@ impl DRepState {
     }
 }
 
-/// A member of the constitutional committee, or a candidate who has published a certificate.
+/// A member of the constitutional committee, or a candidate for it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct CommitteeMember {
     /// The last epoch of the member's term; `None` for a candidate.

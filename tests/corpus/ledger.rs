@@ -11,8 +11,12 @@ use serde_json::Value as Json;
 use crate::ledger_state::{compare, insert_utxos, items, load, number};
 use crate::support::{Tally, bytes, files, folder, json};
 
-/// Three vectors are refused only under a reference script limit that no node has.
-const FAULTY_VECTORS: usize = 3;
+/// Three vectors are refused only under a reference script limit that no node has. A fourth names
+/// `VotersDoNotExist` where the ledger gives `UnelectedCommitteeVoters`.
+const FAULTY_VECTORS: usize = 4;
+/// A node too would refuse two transactions as they are recorded: one has lost its auxiliary
+/// data, and the other spends a rebuilt output that lacks the hash of its witness datum.
+const FAULTY_TRANSACTIONS: usize = 2;
 
 #[test]
 #[ignore = "needs the corpus"]
@@ -55,7 +59,7 @@ fn transactions() {
         let ledger = ledgers.for_case(&root, &case, chain);
         tally.record(path.file_name().unwrap().display(), replay(ledger, &case));
     }
-    tally.finish("transactions", 0);
+    tally.finish("transactions", FAULTY_TRANSACTIONS);
 }
 
 /// Reads each file of parameters once.

@@ -11,7 +11,7 @@ pub(super) fn withdraw(
         case,
         registry,
         found,
-    }: &mut Step<'_>,
+    }: &mut Step<'_, '_>,
 ) {
     for &(from, amount) in &case.body.withdrawals {
         let Some(&account) = registry.accounts.get(&from.credential) else {
@@ -46,7 +46,7 @@ pub(super) fn withdraw(
     }
 }
 
-pub(super) fn register(step: &mut Step<'_>, credential: Credential, deposit: Option<Deposit>) {
+pub(super) fn register(step: &mut Step<'_, '_>, credential: Credential, deposit: Option<Deposit>) {
     let account = Account::new(step.case.params);
     if let Some(stated) = deposit.map(Deposit::lovelace) {
         require!(
@@ -67,7 +67,7 @@ pub(super) fn register(step: &mut Step<'_>, credential: Credential, deposit: Opt
     );
 }
 
-pub(super) fn unregister(step: &mut Step<'_>, credential: Credential, refund: Option<Deposit>) {
+pub(super) fn unregister(step: &mut Step<'_, '_>, credential: Credential, refund: Option<Deposit>) {
     let Some(account) = step.registry.accounts.remove(&credential) else {
         return refuse!(
             step.found,
@@ -94,7 +94,7 @@ pub(super) fn unregister(step: &mut Step<'_>, credential: Credential, refund: Op
     );
 }
 
-pub(super) fn delegate(step: &mut Step<'_>, credential: Credential, to: Delegatee) {
+pub(super) fn delegate(step: &mut Step<'_, '_>, credential: Credential, to: Delegatee) {
     let Step {
         case,
         registry,

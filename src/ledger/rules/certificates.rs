@@ -55,13 +55,13 @@ pub(in crate::ledger) fn check(case: &Case<'_>, found: &mut Findings) -> Option<
 }
 
 /// A transaction part of the way through changing a copy of the registry.
-pub(super) struct Step<'a> {
-    pub(super) case: &'a Case<'a>,
+pub(super) struct Step<'a, 'c> {
+    pub(super) case: &'a Case<'c>,
     pub(super) registry: Box<Registry>,
     pub(super) found: &'a mut Findings,
 }
 
-fn publish(step: &mut Step<'_>, certificate: &Certificate) {
+fn publish(step: &mut Step<'_, '_>, certificate: &Certificate) {
     match *certificate {
         Certificate::Register {
             credential,

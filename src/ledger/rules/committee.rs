@@ -5,13 +5,15 @@ use crate::ledger::MemberStatus;
 use crate::tx::GovAction;
 use crate::types::Credential;
 
-pub(super) fn set_status(step: &mut Step<'_>, cold: Credential, status: MemberStatus) {
+pub(super) fn set_status(step: &mut Step<'_, '_>, cold: Credential, status: MemberStatus) {
     let Step {
         registry, found, ..
     } = step;
     let is_proposed = registry.proposals.values().any(|state| {
         matches!(&state.proposal.action, GovAction::UpdateCommittee { add, .. } if add.contains_key(&cold))
     });
+    // The record of a candidate lasts no longer than the proposal that names it.
+    let is_known = is_proposed || registry.committee.contains_key(&cold);
     let member = registry.committee.entry(cold).or_default();
     require!(
         found,
@@ -21,7 +23,7 @@ pub(super) fn set_status(step: &mut Step<'_>, cold: Credential, status: MemberSt
     );
     require!(
         found,
-        member.term.is_some() || is_proposed,
+        is_known,
         CommitteeMemberUnknown,
         "{cold:?} is neither on the committee nor proposed for it"
     );

@@ -8,13 +8,13 @@ use crate::tx::{Anchor, DRep, Voter};
 use crate::types::{Credential, Epoch, grouped};
 
 /// The expiry of a DRep that is active now. The dormant epochs are added back later.
-fn fresh_expiry(step: &Step<'_>) -> Epoch {
+fn fresh_expiry(step: &Step<'_, '_>) -> Epoch {
     let expiry = DRepState::new(step.case.ledger.epoch(), step.case.params).expiry;
     Epoch(expiry.0.saturating_sub(step.registry.dormant_epochs))
 }
 
 /// A proposal ends the dormant stretch, and a vote keeps its DRep active.
-pub(super) fn refresh_expiries(step: &mut Step<'_>) {
+pub(super) fn refresh_expiries(step: &mut Step<'_, '_>) {
     let case = step.case;
     if !case.body.proposals.is_empty() && step.registry.dormant_epochs > 0 {
         let dormant = std::mem::take(&mut step.registry.dormant_epochs);
@@ -37,7 +37,7 @@ pub(super) fn refresh_expiries(step: &mut Step<'_>) {
 }
 
 pub(super) fn register(
-    step: &mut Step<'_>,
+    step: &mut Step<'_, '_>,
     credential: Credential,
     deposit: u64,
     anchor: Option<Anchor>,
@@ -64,7 +64,7 @@ pub(super) fn register(
     );
 }
 
-pub(super) fn unregister(step: &mut Step<'_>, credential: Credential, refund: u64) {
+pub(super) fn unregister(step: &mut Step<'_, '_>, credential: Credential, refund: u64) {
     let Some(drep) = step.registry.dreps.remove(&credential) else {
         return refuse!(
             step.found,
@@ -88,7 +88,7 @@ pub(super) fn unregister(step: &mut Step<'_>, credential: Credential, refund: u6
     });
 }
 
-pub(super) fn update(step: &mut Step<'_>, credential: Credential, anchor: Option<Anchor>) {
+pub(super) fn update(step: &mut Step<'_, '_>, credential: Credential, anchor: Option<Anchor>) {
     let expiry = fresh_expiry(step);
     match step.registry.dreps.get_mut(&credential) {
         Some(drep) => (drep.expiry, drep.anchor) = (expiry, anchor),

@@ -13,7 +13,7 @@ pub(super) fn register(
         case,
         registry,
         found,
-    }: &mut Step<'_>,
+    }: &mut Step<'_, '_>,
     new: &PoolParams,
 ) {
     let (id, params) = (new.id, case.params);
@@ -73,7 +73,7 @@ pub(super) fn retire(
         case,
         registry,
         found,
-    }: &mut Step<'_>,
+    }: &mut Step<'_, '_>,
     id: KeyHash,
     epoch: Epoch,
 ) {

@@ -30,7 +30,7 @@ pub(super) fn kind(action: &GovAction) -> &'static str {
     }
 }
 
-pub(super) fn propose(step: &mut Step<'_>, index: usize, proposal: &Proposal) {
+pub(super) fn propose(step: &mut Step<'_, '_>, index: usize, proposal: &Proposal) {
     check_deposit(step, index, proposal);
     check_action(step, index, &proposal.action);
     check_parent(step, index, &proposal.action);
@@ -48,7 +48,7 @@ fn check_deposit(
         case,
         registry,
         found,
-    }: &mut Step<'_>,
+    }: &mut Step<'_, '_>,
     index: usize,
     proposal: &Proposal,
 ) {
@@ -72,7 +72,7 @@ fn check_deposit(
     );
 }
 
-fn check_action(step: &mut Step<'_>, index: usize, action: &GovAction) {
+fn check_action(step: &mut Step<'_, '_>, index: usize, action: &GovAction) {
     let case = step.case;
     require!(
         step.found,
@@ -122,7 +122,7 @@ fn check_action(step: &mut Step<'_>, index: usize, action: &GovAction) {
     }
 }
 
-fn check_guardrail(step: &mut Step<'_>, index: usize, named: Option<ScriptHash>) {
+fn check_guardrail(step: &mut Step<'_, '_>, index: usize, named: Option<ScriptHash>) {
     let show = |script: Option<ScriptHash>| {
         script.map_or("no guardrail".into(), |script| {
             format!("guardrail {script:?}")
@@ -139,7 +139,7 @@ fn check_guardrail(step: &mut Step<'_>, index: usize, named: Option<ScriptHash>)
     );
 }
 
-fn check_payees(step: &mut Step<'_>, index: usize, payees: &BTreeMap<RewardAccount, u64>) {
+fn check_payees(step: &mut Step<'_, '_>, index: usize, payees: &BTreeMap<RewardAccount, u64>) {
     let Step {
         case,
         registry,
@@ -164,7 +164,7 @@ fn check_payees(step: &mut Step<'_>, index: usize, payees: &BTreeMap<RewardAccou
 }
 
 fn check_version(
-    step: &mut Step<'_>,
+    step: &mut Step<'_, '_>,
     index: usize,
     parent: Option<ActionId>,
     new: ProtocolVersion,
@@ -198,7 +198,7 @@ fn check_version(
 fn check_parent(
     Step {
         registry, found, ..
-    }: &mut Step<'_>,
+    }: &mut Step<'_, '_>,
     index: usize,
     action: &GovAction,
 ) {

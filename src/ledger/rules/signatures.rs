@@ -121,7 +121,7 @@ pub(in crate::ledger) fn check(case: &Case<'_>, signers: &[KeyHash], found: &mut
             refuse!(
                 found,
                 MissingSignature,
-                "{key:?} has not signed, but must {role}"
+                "{key:?} must sign {role}, but has not"
             );
         }
     });

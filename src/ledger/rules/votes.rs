@@ -6,7 +6,7 @@ use crate::ledger::MemberStatus;
 use crate::ledger::registry::update_all;
 use crate::tx::{Certificate, GovAction, Voter, Votes};
 
-pub(super) fn cast(step: &mut Step<'_>) {
+pub(super) fn cast(step: &mut Step<'_, '_>) {
     let body = step.case.body;
     for votes in &body.votes {
         check_voter(step, votes.voter);
@@ -29,7 +29,7 @@ fn check_voter(
         case,
         registry,
         found,
-    }: &mut Step<'_>,
+    }: &mut Step<'_, '_>,
     voter: Voter,
 ) {
     match voter {
@@ -73,7 +73,7 @@ fn record(
         case,
         registry,
         found,
-    }: &mut Step<'_>,
+    }: &mut Step<'_, '_>,
     Votes { voter, ballots }: &Votes,
 ) {
     let now = case.ledger.epoch();
