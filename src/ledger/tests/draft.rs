@@ -38,7 +38,7 @@ pub(super) fn bob() -> Credential {
 
 pub(super) fn script(language: Language, term: &str) -> Script {
     let program: Program = format!("(program 1.0.0 {term})").parse().unwrap();
-    program.to_script(language)
+    program.to_script(language).unwrap()
 }
 
 /// A spending validator that accepts anything.

@@ -41,12 +41,15 @@ fn a_refusal_lists_every_violation_in_the_authors_names_and_runs_nothing() {
         },
     );
     draft.body.withdrawals.push((account_on(0, bob()), 4));
-    assert_eq!(messages(&draft), [
-"ValueNotConserved (ValueNotConservedUTxO): what comes in and what goes out must be equal, but 1 lovelace comes from nowhere",
-"MinAda (BabbageOutputTooSmallUTxO): output 0 to bob holds 849,069 lovelace, but its 37 bytes need at least 849,070",
-"MissingSignature (MissingVKeyWitnessesUTXOW): alice must sign to spend given#0, but has not",
-"WithdrawalAmount (ConwayIncompleteWithdrawals): bob withdraws 4 lovelace, but must take its whole balance of 5 (protocol version 10 calls this WithdrawalsNotInRewardsCERTS)",
-]);
+    assert_eq!(
+        messages(&draft),
+        [
+            "ValueNotConserved (ValueNotConservedUTxO): what comes in and what goes out must be equal, but 1 lovelace comes from nowhere",
+            "MinAda (BabbageOutputTooSmallUTxO): output 0 to bob holds 849,069 lovelace, but its 37 bytes need at least 849,070",
+            "MissingSignature (MissingVKeyWitnessesUTXOW): alice must sign to spend given#0, but has not",
+            "WithdrawalAmount (ConwayIncompleteWithdrawals): bob withdraws 4 lovelace, but must take its whole balance of 5 (protocol version 10 calls this WithdrawalsNotInRewardsCERTS)",
+        ]
+    );
     assert!(draft.submit(RuleSet::EMPTY).0.runs.is_empty());
 }
 
