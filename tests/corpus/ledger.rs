@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use plutus_test::ledger::{Account, DRepState, Ledger, Pool, Rule, RuleSet, Violation};
+use plutus_test::ledger::{Account, DRepState, Judgement, Ledger, Pool, Rule, RuleSet, Violation};
 use plutus_test::tx::{Certificate, DRep, Delegatee, GovAction, Transaction};
 use plutus_test::types::{Chain, Epoch, Era, NetworkId, Params, Slot, Time};
 use serde_json::Value as Json;
@@ -172,9 +172,20 @@ fn replay(mut ledger: Ledger, case: &Json) -> Result<(), String> {
         waived.insert(Rule::UnknownCollateral);
     }
     let judgement = ledger.submit(&tx, waived);
-    if !judgement.is_accepted() {
-        return Err(format!("refused:{}", listed(&judgement.violations)));
+    if judgement.is_accepted() {
+        return compare_units(&judgement, case);
     }
+    // It is a miss either way, but this tells whether the refusal hides another.
+    let broken = judgement.violations.iter().map(|violation| violation.rule);
+    let rest = compare_units(&ledger.submit(&tx, broken.collect()), case).err();
+    Err(format!(
+        "refused (with that waived, {}):{}",
+        rest.as_deref().unwrap_or("the scripts agree"),
+        listed(&judgement.violations)
+    ))
+}
+
+fn compare_units(judgement: &Judgement, case: &Json) -> Result<(), String> {
     let redeemers = items(&case["redeemers"]);
     if judgement.runs.len() != redeemers.len() {
         return Err(format!(
@@ -184,6 +195,9 @@ fn replay(mut ledger: Ledger, case: &Json) -> Result<(), String> {
         ));
     }
     for (run, redeemer) in judgement.runs.iter().zip(redeemers) {
+        if let Err(error) = &run.evaluation.result {
+            return Err(format!("{} failed: {error}", run.pointer));
+        }
         let exact = if redeemer["declared_is_exact"] == true {
             "declared"
         } else {
