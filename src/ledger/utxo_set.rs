@@ -11,6 +11,8 @@ use crate::types::{Address, Asset, Credential, OutRef, Output, Utxo};
 
 /// How many of the newest outputs stay out of the indexes.
 const RECENT: usize = 16;
+/// How many do while a snapshot shares the indexes, which makes changing them dear.
+const RECENT_WHILE_SHARED: usize = 32;
 
 /// A persistent set whose queries give the oldest output first.
 ///
@@ -19,10 +21,15 @@ const RECENT: usize = 16;
 #[derive(Clone, Default)]
 pub(super) struct UtxoSet {
     recent: Vec<Arc<Entry>>,
-    settled: GenericHashMap<OutRef, Arc<Entry>, FixedState, DefaultSharedPtr>,
-    /// Settled outputs by the digest of each [`Filter`] that matches them, then by serial.
-    index: OrdMap<(u64, u64), OutRef>,
+    settled: Option<Arc<Settled>>,
     next_serial: u64,
+}
+
+#[derive(Clone, Default)]
+struct Settled {
+    entries: GenericHashMap<OutRef, Arc<Entry>, FixedState, DefaultSharedPtr>,
+    /// By the digest of each [`Filter`] that matches the output, then by serial.
+    index: OrdMap<(u64, u64), OutRef>,
 }
 
 struct Entry {
@@ -60,66 +67,100 @@ impl Filter {
     }
 }
 
-impl UtxoSet {
-    pub(super) fn len(&self) -> usize {
-        self.recent.len() + self.settled.len()
-    }
-
-    pub(super) fn get(&self, out_ref: &OutRef) -> Option<&Output> {
-        (self.recent.iter().rev())
-            .find(|entry| entry.utxo.out_ref == *out_ref)
-            .or_else(|| self.settled.get(out_ref))
-            .map(|entry| &entry.utxo.output)
-    }
-
-    pub(super) fn insert(&mut self, utxo: Utxo) {
-        self.remove(&utxo.out_ref);
-        if self.recent.len() == RECENT {
-            let oldest = self.recent.remove(0);
-            for filter in Filter::all_of(&oldest.utxo.output) {
-                (self.index).insert((filter.digest(), oldest.serial), oldest.utxo.out_ref);
-            }
-            self.settled.insert(oldest.utxo.out_ref, oldest);
+impl Settled {
+    fn insert(&mut self, entry: Arc<Entry>) {
+        for filter in Filter::all_of(&entry.utxo.output) {
+            (self.index).insert((filter.digest(), entry.serial), entry.utxo.out_ref);
         }
-        let serial = self.next_serial;
-        self.next_serial += 1;
-        self.recent.push(Arc::new(Entry { serial, utxo }));
+        self.entries.insert(entry.utxo.out_ref, entry);
     }
 
-    pub(super) fn remove(&mut self, out_ref: &OutRef) {
-        let is_it = |entry: &Arc<Entry>| entry.utxo.out_ref == *out_ref;
-        if let Some(place) = self.recent.iter().rposition(is_it) {
-            self.recent.remove(place);
-        // Looking first spares a snapshot the copying that even a fruitless removal does.
-        } else if self.settled.contains_key(out_ref)
-            && let Some(entry) = self.settled.remove(out_ref)
-        {
+    fn remove(&mut self, out_ref: &OutRef) {
+        if let Some(entry) = self.entries.remove(out_ref) {
             for filter in Filter::all_of(&entry.utxo.output) {
                 self.index.remove(&(filter.digest(), entry.serial));
             }
         }
     }
 
+    fn with_digest(&self, digest: u64) -> impl Iterator<Item = &Arc<Entry>> {
+        let found = self.index.range((digest, 0)..=(digest, u64::MAX));
+        found.map(|(_, out_ref)| &self.entries[out_ref])
+    }
+}
+
+impl UtxoSet {
+    pub(super) fn len(&self) -> usize {
+        self.recent.len()
+            + self
+                .settled
+                .as_ref()
+                .map_or(0, |settled| settled.entries.len())
+    }
+
+    pub(super) fn get(&self, out_ref: &OutRef) -> Option<&Output> {
+        (self.recent.iter().rev())
+            .find(|entry| entry.utxo.out_ref == *out_ref)
+            .or_else(|| self.settled.as_ref()?.entries.get(out_ref))
+            .map(|entry| &entry.utxo.output)
+    }
+
+    pub(super) fn insert(&mut self, utxo: Utxo) {
+        self.remove(&utxo.out_ref);
+        let serial = self.next_serial;
+        self.next_serial += 1;
+        self.recent.push(Arc::new(Entry { serial, utxo }));
+
+        let shared = (self.settled.as_ref()).is_some_and(|settled| Arc::strong_count(settled) > 1);
+        if self.recent.len() > if shared { RECENT_WHILE_SHARED } else { RECENT } {
+            let settled = Arc::make_mut(self.settled.get_or_insert_default());
+            for entry in self.recent.drain(..self.recent.len() - RECENT) {
+                settled.insert(entry);
+            }
+        }
+    }
+
+    pub(super) fn remove(&mut self, out_ref: &OutRef) {
+        let is_it = |entry: &Arc<Entry>| entry.utxo.out_ref == *out_ref;
+        if let Some(place) = self.recent.iter().rposition(is_it) {
+            self.recent.remove(place);
+        } else if let Some(settled) = &mut self.settled
+            // Even a fruitless removal would copy what a snapshot shares.
+            && settled.entries.contains_key(out_ref)
+        {
+            Arc::make_mut(settled).remove(out_ref);
+        }
+    }
+
     pub(super) fn iter(&self) -> impl Iterator<Item = &Utxo> {
-        let mut settled: Vec<_> = self.settled.values().collect();
-        settled.sort_by_cached_key(|entry| entry.serial);
-        (settled.into_iter().chain(&self.recent)).map(|entry| &entry.utxo)
+        let mut entries: Vec<_> = self.unordered().collect();
+        entries.sort_by_cached_key(|entry| entry.serial);
+        entries.into_iter().map(|entry| &entry.utxo)
     }
 
     pub(super) fn matching(&self, filter: Filter) -> impl Iterator<Item = &Utxo> {
-        let digest = filter.digest();
-        (self.index.range((digest, 0)..=(digest, u64::MAX)))
-            .map(|(_, out_ref)| &self.settled[out_ref])
-            .chain(&self.recent)
+        let settled = self
+            .settled
+            .as_ref()
+            .map(|settled| settled.with_digest(filter.digest()));
+        (settled.into_iter().flatten().chain(&self.recent))
             .map(|entry| &entry.utxo)
             .filter(move |utxo| filter.matches(&utxo.output))
+    }
+
+    fn unordered(&self) -> impl Iterator<Item = &Arc<Entry>> {
+        (self
+            .settled
+            .iter()
+            .flat_map(|settled| settled.entries.values()))
+        .chain(&self.recent)
     }
 }
 
 impl PartialEq for UtxoSet {
     fn eq(&self, other: &Self) -> bool {
         self.len() == other.len()
-            && (self.settled.values().chain(&self.recent))
+            && (self.unordered())
                 .all(|entry| other.get(&entry.utxo.out_ref) == Some(&entry.utxo.output))
     }
 }
