@@ -65,7 +65,8 @@ pub(in crate::ledger) fn check_hash(case: &Case<'_>, scripts: &Scripts<'_>, foun
         found,
         stated == actual,
         ScriptDataHash,
-        "the script data hash is {}, but must be {}; it covers the redeemers, the datums and this ledger's cost models for {languages:?}",
+        "the script data hash is {}, but must be {}; it covers the redeemers, the datums and \
+         this ledger's cost models for {languages:?}",
         show(stated),
         show(actual)
     );

@@ -98,7 +98,8 @@ pub(in crate::ledger) fn check(case: &Case<'_>, found: &mut Findings) {
         refuse!(
             found,
             FeeTooSmall,
-            "the fee is {}, but must be at least {}: {for_size} for {} bytes, {for_units} for execution units and {for_references} for reference scripts",
+            "the fee is {}, but must be at least {}: {for_size} for {} bytes, {for_units} for \
+             execution units and {for_references} for reference scripts",
             lovelace(body.fee),
             grouped(needed),
             grouped(size)

@@ -89,7 +89,8 @@ fn check_action(step: &mut Step<'_, '_>, index: usize, action: &GovAction) {
                 step.found,
                 update.is_well_formed(case.protocol()),
                 MalformedProposal,
-                "proposal {index} must change at least one parameter, and set no size limit, deposit, term or other positive one to zero"
+                "proposal {index} must change at least one parameter, and set no size limit, \
+                 deposit, term or other positive one to zero"
             );
             check_guardrail(step, index, *guardrail);
         }
