@@ -1,3 +1,27 @@
 //! Times `plutus-test` beside its peers.
+//!
+//! ```text
+//! PLUTUS_TEST_CORPUS=../shared/corpus cargo bench --all-features --bench peers [-- topic]
+//! ```
 
-fn main() {}
+mod machine;
+mod support;
+
+const TOPICS: &[(&str, fn())] = &[("machine", machine::run)];
+
+fn main() {
+    let filter = std::env::args()
+        .skip(1)
+        .find(|word| !word.starts_with('-'))
+        .unwrap_or_default();
+    let chosen: Vec<_> = TOPICS
+        .iter()
+        .filter(|(name, _)| name.contains(&filter))
+        .collect();
+    let names: Vec<_> = TOPICS.iter().map(|(name, _)| name).collect();
+    assert!(
+        !chosen.is_empty(),
+        "no topic matches {filter:?}; there are {names:?}"
+    );
+    chosen.iter().for_each(|(_, run)| run());
+}

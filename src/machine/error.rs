@@ -44,6 +44,22 @@ pub enum EvalError {
     Undecided(String),
 }
 
+impl EvalError {
+    /// Whether the script ran and turned its arguments down, as opposed to running out of budget,
+    /// returning the wrong thing or not starting.
+    pub fn is_rejection(&self) -> bool {
+        matches!(
+            self,
+            Self::ErrorTerm | Self::Builtin { .. } | Self::Stuck(_)
+        )
+    }
+
+    /// Whether the run needed more than it was given.
+    pub fn is_budget_exhausted(&self) -> bool {
+        matches!(self, Self::BudgetExhausted { .. })
+    }
+}
+
 /// Bytes or text that are not a program, or not one that the language and protocol version allow.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]

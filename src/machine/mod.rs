@@ -27,10 +27,13 @@ mod cost;
 mod error;
 mod eval;
 mod program;
+mod reference;
 mod run;
 mod script;
 mod syntax;
 mod term;
+#[cfg(test)]
+mod tests;
 mod values;
 
 pub use builtin::Builtin;
@@ -38,6 +41,8 @@ pub(crate) use cost::cost_parameter_names;
 pub use error::{EvalError, MalformedScript};
 pub(crate) use eval::Event;
 pub use program::Program;
+pub use reference::Evaluator;
+pub(crate) use reference::{Incomparable, run_reference};
 pub use run::{Evaluation, ScriptCall};
 pub(crate) use run::{Observation, run_scripts};
 pub(crate) use script::{apply_parameters, can_trace, check_well_formed};

@@ -63,7 +63,7 @@ pub(crate) struct Observation<'a> {
     pub(crate) evaluation: &'a Evaluation,
 }
 
-type Watcher<'w> = &'w mut dyn FnMut(&Observation<'_>);
+pub(crate) type Watcher<'w> = &'w mut dyn FnMut(&Observation<'_>);
 
 /// A thread's memory for its runs.
 #[derive(Default)]

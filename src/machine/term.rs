@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::MalformedScript;
-use super::syntax::{Closures, Node, Printer, Site, parse_term};
+use super::syntax::{Closures, Node, Printer, Site, Tree, parse_term};
 use super::values::{Heap, Tag, TypeId, Types, Value, View, data};
 use crate::data::{Bytes, Data, Int};
 
@@ -184,6 +184,35 @@ impl Term {
         }))
     }
 
+    pub(super) fn of_tree(tree: &Tree) -> Self {
+        let root = tree.node(Site(0));
+        if let Node::Constant(id) = root
+            && let Some(constant) = Self::constant(tree.constant(id))
+        {
+            return constant;
+        }
+        // A builtin waits for arguments under any number of forces and applications.
+        let mut head = root;
+        while let Node::Apply(inner, _) | Node::Force(inner) = head {
+            head = tree.node(inner);
+        }
+        let is_function = matches!(root, Node::Lambda(..)) || matches!(head, Node::Builtin(_));
+        Self(Repr::Other {
+            text: tree.show(Site(0), usize::MAX),
+            is_function,
+        })
+    }
+
+    /// Whether part of the text is missing.
+    pub(super) fn is_cut(&self) -> bool {
+        matches!(&self.0, Repr::Other { text, .. } if text.ends_with('…'))
+    }
+
+    /// Whether it has a variable that nothing binds.
+    pub(super) fn is_open(&self) -> bool {
+        matches!(&self.0, Repr::Other { text, .. } if parse_term(text).is_err())
+    }
+
     /// A copy of a run's result.
     pub(super) fn discharge<'a>(
         value: Value<'a>,
@@ -206,18 +235,7 @@ impl FromStr for Term {
 
     /// Reads a closed term in the text syntax, such as `(con (list integer) [1, 2])`.
     fn from_str(text: &str) -> Result<Self, MalformedScript> {
-        let tree = parse_term(text)?;
-        let root = tree.node(Site(0));
-        if let Node::Constant(id) = root
-            && let Some(constant) = Self::constant(tree.constant(id))
-        {
-            return Ok(constant);
-        }
-        let is_function = matches!(root, Node::Lambda(..) | Node::Builtin(_));
-        Ok(Self(Repr::Other {
-            text: tree.show(Site(0), usize::MAX),
-            is_function,
-        }))
+        parse_term(text).map(|tree| Self::of_tree(&tree))
     }
 }
 

@@ -6,7 +6,7 @@ use crate::machine::error::{EvalError, Fault};
 use crate::types::Budget;
 
 /// The node charges for steps in batches of this many, and drops the last batch of a failed run.
-const SLIPPAGE: u32 = 200;
+pub(in crate::machine) const SLIPPAGE: u32 = 200;
 
 pub(in crate::machine) struct Meter<'a> {
     pub(in crate::machine) costs: &'a Costs,

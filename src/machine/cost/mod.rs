@@ -8,7 +8,7 @@ use uplc::machine::cost_model::ParamName;
 
 use self::formula::Formula;
 pub(super) use self::formula::Sizes;
-pub(super) use self::meter::Meter;
+pub(super) use self::meter::{Meter, SLIPPAGE};
 use super::Builtin;
 use crate::types::{Budget, Language};
 

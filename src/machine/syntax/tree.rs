@@ -362,6 +362,14 @@ impl Tree {
         &self.constants.types
     }
 
+    /// The CBOR of each `Data` constant, as flat held it.
+    pub(in crate::machine) fn data_spellings(&self) -> impl Iterator<Item = &[u8]> {
+        self.constants
+            .spellings
+            .iter()
+            .filter_map(|(_, cbor)| cbor.as_bytes())
+    }
+
     /// The most flat tags in the type of any constant.
     pub(in crate::machine) fn longest_type(&self) -> usize {
         self.constants.longest_type

@@ -1,0 +1,44 @@
+//! Finding inputs and timing contenders side by side.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+/// The files of a corpus folder that have this extension, in order. None at all is a failure.
+pub(crate) fn corpus_files(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let root = std::env::var_os("PLUTUS_TEST_CORPUS").unwrap_or("../shared/corpus".into());
+    let folder = Path::new(&root).join(folder);
+    let mut files: Vec<_> = std::fs::read_dir(&folder)
+        .unwrap_or_else(|error| panic!("{}: {error}; set PLUTUS_TEST_CORPUS", folder.display()))
+        .map(|entry| entry.expect("a readable entry").path())
+        .filter(|path| path.extension().is_some_and(|found| found == extension))
+        .collect();
+    assert!(
+        !files.is_empty(),
+        "{} has no .{extension} files",
+        folder.display()
+    );
+    files.sort();
+    files
+}
+
+/// Each contender's seconds for one call. They take turns of a few calls, and each one's fastest
+/// turn counts, so that other work on the machine favours none of them.
+pub(crate) fn race<const N: usize>(mut contenders: [&mut dyn FnMut(); N]) -> [f64; N] {
+    const ROUNDS: usize = 9;
+    const CALLS: u32 = 3;
+    let mut best = [f64::INFINITY; N];
+    for _ in 0..ROUNDS {
+        for (contender, best) in contenders.iter_mut().zip(&mut best) {
+            contender();
+            let start = Instant::now();
+            (0..CALLS).for_each(|_| contender());
+            *best = best.min((start.elapsed() / CALLS).as_secs_f64());
+        }
+    }
+    best
+}
+
+pub(crate) fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = values.len() as f64;
+    (values.map(f64::ln).sum::<f64>() / count).exp()
+}
