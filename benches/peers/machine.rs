@@ -2,6 +2,8 @@
 //!
 //! The peers decode and evaluate. `warm` starts from a loaded program and `cold` from the bytes.
 
+use std::time::Instant;
+
 use amaru_uplc::arena::Arena;
 use amaru_uplc::binder::DeBruijn;
 use amaru_uplc::machine::PlutusVersion;
@@ -64,6 +66,10 @@ pub(crate) fn run() {
 
 fn time(name: String, flat: &[u8], params: &Params, arena: &mut Arena) -> Timing {
     let expected = run_uplc(flat, params);
+    // It is far slower than the others, so one call measures it well enough.
+    let start = Instant::now();
+    assert_eq!(run_uplc(flat, params), expected);
+    let uplc = start.elapsed().as_secs_f64();
     let check = |program: &Program| {
         let run = program.evaluate(&[], Language::V3, params, params.max_block_units);
         assert!(
@@ -73,7 +79,7 @@ fn time(name: String, flat: &[u8], params: &Params, arena: &mut Arena) -> Timing
     };
     let load = || Program::from_flat(flat).expect("a program");
     let loaded = load();
-    let [warm, cold, amaru, uplc] = race([
+    let [warm, cold, amaru] = race([
         &mut || check(&loaded),
         &mut || check(&load()),
         &mut || {
@@ -84,7 +90,7 @@ fn time(name: String, flat: &[u8], params: &Params, arena: &mut Arena) -> Timing
             );
             arena.reset();
         },
-        &mut || assert_eq!(run_uplc(flat, params), expected),
+        
     ]);
     Timing {
         name,
