@@ -11,3 +11,9 @@ pub mod machine;
 pub mod tx;
 pub mod types;
 pub mod validator;
+
+/// What the code that our macros generate calls. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::data::derived::{Reader, constr, list};
+}

@@ -13,6 +13,7 @@
 mod bytes;
 mod convert;
 mod decode;
+pub(crate) mod derived;
 mod error;
 mod int;
 mod print;
@@ -26,6 +27,7 @@ pub use bytes::Bytes;
 pub use convert::{FromData, Pairs, ToData};
 pub use error::DataError;
 pub use int::Int;
+pub use plutus_test_macros::{FromData, ToData};
 pub(crate) use print::{Printer, show_bytes};
 pub(crate) use tokens::{Token, Tokens};
 pub use value::{Data, DataView};

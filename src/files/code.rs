@@ -12,7 +12,7 @@ const BYTE_STRING: u8 = 2;
 const ARRAY: u8 = 4;
 
 /// A script as a file gives it.
-pub(super) enum Code {
+pub(crate) enum Code {
     Native(Script),
     /// Flat inside one CBOR byte string, with the language if the file tells it.
     Plutus(Option<Language>, Vec<u8>),
@@ -21,7 +21,7 @@ pub(super) enum Code {
 impl Code {
     /// A native script's CBOR, or flat that is bare or wrapped once or twice. A program starts with
     /// its version, a small number, so the first byte tells these apart.
-    pub(super) fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
         let major_type = |bytes: &[u8]| bytes.first().map(|first| first >> 5);
         let once = match major_type(bytes) {
             None => return Err(FileError::new("the script has no bytes")),

@@ -25,6 +25,7 @@ mod script;
 mod utxos;
 mod utxos_out;
 
+pub(crate) use code::Code;
 pub use disk::MAX_FILE_SIZE;
 pub(crate) use disk::{load, read_text, write_atomically};
 pub use envelope::{load_cbor, load_transaction_cbor, save_transaction_cbor};

@@ -97,7 +97,7 @@ impl Program {
     }
 
     /// The program with its arguments written in, for those that no run-time value stands for.
-    pub(super) fn applied_to(&self, arguments: &[Term]) -> Result<Self, MalformedScript> {
+    pub(crate) fn applied_to(&self, arguments: &[Term]) -> Result<Self, MalformedScript> {
         let arguments: Vec<_> = arguments.iter().map(Term::to_string).collect();
         let (version, body) = (self.tree().version, self.tree().show(Site(0), usize::MAX));
         format!("(program {version} [{body} {}])", arguments.join(" ")).parse()

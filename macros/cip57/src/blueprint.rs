@@ -72,7 +72,10 @@ impl Blueprint {
             blueprint.data_parameters = is_aiken(&preamble)?;
         }
         let dialect = Dialect {
-            before_v3: matches!(blueprint.version, Some(PlutusVersion::V1 | PlutusVersion::V2)),
+            before_v3: matches!(
+                blueprint.version,
+                Some(PlutusVersion::V1 | PlutusVersion::V2)
+            ),
             aiken: blueprint.data_parameters,
         };
 
@@ -83,7 +86,12 @@ impl Blueprint {
         if let Some(list) = root.get("validators") {
             for (position, json) in list.array()?.enumerate() {
                 let entry = json.object()?;
-                entries.push(validator::read_entry(&entry, position, dialect, &mut reader)?);
+                entries.push(validator::read_entry(
+                    &entry,
+                    position,
+                    dialect,
+                    &mut reader,
+                )?);
                 blueprint.interface += &document[copied..json.span().start];
                 blueprint.interface += &entry.without("compiledCode");
                 copied = json.span().end;
@@ -98,7 +106,10 @@ impl Blueprint {
 
 fn decode(bytes: &[u8]) -> Result<&str, Error> {
     if bytes.len() > MAX_FILE_BYTES {
-        return Err(Error(format!("a blueprint may be at most {} MiB", MAX_FILE_BYTES >> 20)));
+        return Err(Error(format!(
+            "a blueprint may be at most {} MiB",
+            MAX_FILE_BYTES >> 20
+        )));
     }
     if bytes.starts_with(&[0xff, 0xfe]) || bytes.starts_with(&[0xfe, 0xff]) {
         return Err(Error("the file is in UTF-16; save it as UTF-8".to_owned()));

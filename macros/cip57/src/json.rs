@@ -32,7 +32,11 @@ impl<'a> Json<'a> {
     pub(crate) fn parse(document: &'a str) -> Result<Self, Error> {
         let raw: &RawValue = serde_json::from_str(document)
             .map_err(|cause| Error(format!("this is not valid JSON: {cause}")))?;
-        Ok(Json { document, raw: raw.get(), path: String::new() })
+        Ok(Json {
+            document,
+            raw: raw.get(),
+            path: String::new(),
+        })
     }
 
     /// The bytes of the document that this value covers.
@@ -44,7 +48,11 @@ impl<'a> Json<'a> {
     pub(crate) fn error(&self, cause: impl fmt::Display) -> Error {
         let before = &self.document[..self.span().start];
         let line = before.matches('\n').count() + 1;
-        let column = before.rsplit('\n').next().map_or(0, |text| text.chars().count()) + 1;
+        let column = before
+            .rsplit('\n')
+            .next()
+            .map_or(0, |text| text.chars().count())
+            + 1;
         let path = match self.path.trim_start_matches('.') {
             "" => "the top level",
             path => path,
@@ -77,7 +85,10 @@ impl<'a> Json<'a> {
         if let Some(pair) = keys.windows(2).find(|pair| pair[0] == pair[1]) {
             return Err(self.error(format_args!("the key {:?} appears twice", excerpt(pair[0]))));
         }
-        Ok(Object { json: self.clone(), members })
+        Ok(Object {
+            json: self.clone(),
+            members,
+        })
     }
 
     pub(crate) fn array(&self) -> Result<impl Iterator<Item = Json<'a>>, Error> {
@@ -96,18 +107,28 @@ impl<'a> Json<'a> {
     }
 
     pub(crate) fn count(&self) -> Result<u64, Error> {
-        self.raw.parse().map_err(|_| self.expected("a whole number from 0 to 2^64 - 1"))
+        self.raw
+            .parse()
+            .map_err(|_| self.expected("a whole number from 0 to 2^64 - 1"))
     }
 
     pub(crate) fn integer(&self) -> Result<BigInt, Error> {
         if self.raw.len() > MAX_DIGITS {
-            return Err(self.error(format_args!("a number may have at most {MAX_DIGITS} digits")));
+            return Err(self.error(format_args!(
+                "a number may have at most {MAX_DIGITS} digits"
+            )));
         }
-        self.raw.parse().map_err(|_| self.expected("a whole number in plain digits"))
+        self.raw
+            .parse()
+            .map_err(|_| self.expected("a whole number in plain digits"))
     }
 
     fn child(&self, raw: &'a RawValue, step: fmt::Arguments) -> Json<'a> {
-        Json { document: self.document, raw: raw.get(), path: format!("{}{step}", self.path) }
+        Json {
+            document: self.document,
+            raw: raw.get(),
+            path: format!("{}{step}", self.path),
+        }
     }
 }
 
@@ -128,17 +149,23 @@ impl<'a> Object<'a> {
     }
 
     pub(crate) fn require(&self, key: &str) -> Result<Json<'a>, Error> {
-        self.get(key).ok_or_else(|| self.json.error(format_args!("`{key}` is missing")))
+        self.get(key)
+            .ok_or_else(|| self.json.error(format_args!("`{key}` is missing")))
     }
 
     /// An optional string. An empty one counts as absent.
     pub(crate) fn text(&self, key: &str) -> Result<Option<String>, Error> {
-        Ok(self.read(key, Json::string)?.filter(|text| !text.trim().is_empty()))
+        Ok(self
+            .read(key, Json::string)?
+            .filter(|text| !text.trim().is_empty()))
     }
 
     pub(crate) fn members(&self) -> impl Iterator<Item = (&str, Json<'a>)> {
         self.members.iter().map(|(key, raw)| {
-            (key.as_str(), self.json.child(raw, format_args!("[{:?}]", excerpt(key))))
+            (
+                key.as_str(),
+                self.json.child(raw, format_args!("[{:?}]", excerpt(key))),
+            )
         })
     }
 

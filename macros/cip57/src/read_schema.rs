@@ -33,7 +33,9 @@ impl<'a> SchemaReader<'a> {
         };
         let members: Vec<_> = definitions.iter().flat_map(Object::members).collect();
         for (key, _) in &members {
-            reader.by_key.insert((*key).to_owned(), SchemaId(reader.nodes.len()));
+            reader
+                .by_key
+                .insert((*key).to_owned(), SchemaId(reader.nodes.len()));
             reader.nodes.push(any.clone());
         }
         for (key, json) in members {
@@ -48,7 +50,11 @@ impl<'a> SchemaReader<'a> {
 
     pub(crate) fn finish(self) -> Result<Schemas, Error> {
         crate::resolve::resolve(self.nodes).map_err(|(id, cause)| {
-            match id.0.checked_sub(1).and_then(|position| self.definitions.get(position)) {
+            match id
+                .0
+                .checked_sub(1)
+                .and_then(|position| self.definitions.get(position))
+            {
                 Some(definition) => definition.error(cause),
                 None => Error(format!("an inline schema is unusable: {cause}")),
             }
@@ -88,17 +94,24 @@ impl<'a> SchemaReader<'a> {
             .strip_prefix("#/definitions/")
             .or_else(|| text.strip_prefix("#/$defs/"))
             .ok_or_else(|| json.expected("a reference that starts with \"#/definitions/\""))?;
-        let find = |key: &str| self.by_key.get(&key.replace("~1", "/").replace("~0", "~")).copied();
-        find(key).or_else(|| find(&percent_decode(key)?)).ok_or_else(|| {
-            json.error(format_args!("{:?} is not in `definitions`", excerpt(&text)))
-        })
+        let find = |key: &str| {
+            self.by_key
+                .get(&key.replace("~1", "/").replace("~0", "~"))
+                .copied()
+        };
+        find(key)
+            .or_else(|| find(&percent_decode(key)?))
+            .ok_or_else(|| json.error(format_args!("{:?} is not in `definitions`", excerpt(&text))))
     }
 
     fn node(&mut self, object: &Object<'a>, position: usize) -> Result<Node, Error> {
         // Every keyword applies, so several together are an intersection.
         let mut parts = Vec::new();
         let mut builtin = None;
-        let has_options = object.get("anyOf").or_else(|| object.get("oneOf")).is_some();
+        let has_options = object
+            .get("anyOf")
+            .or_else(|| object.get("oneOf"))
+            .is_some();
         if let Some(reference) = object.get("$ref") {
             parts.push(Shape::All(vec![self.reference(&reference)?]));
         } else if let Some(data_type) = object.get("dataType") {
@@ -110,7 +123,10 @@ impl<'a> SchemaReader<'a> {
         }
         for (keyword, exclusive) in [("anyOf", false), ("oneOf", true)] {
             if let Some(options) = object.get(keyword) {
-                parts.push(Shape::Union { options: self.schemas(&options)?, exclusive });
+                parts.push(Shape::Union {
+                    options: self.schemas(&options)?,
+                    exclusive,
+                });
             }
         }
         if let Some(all) = object.get("allOf") {
@@ -121,15 +137,28 @@ impl<'a> SchemaReader<'a> {
         }
         let shape = match parts.len() {
             0 | 1 => parts.pop().unwrap_or(Shape::Any),
-            _ => Shape::All(parts.into_iter().map(|part| self.intern(Node::of(part))).collect()),
+            _ => Shape::All(
+                parts
+                    .into_iter()
+                    .map(|part| self.intern(Node::of(part)))
+                    .collect(),
+            ),
         };
         let (name, description) = (object.text("title")?, object.text("description")?);
-        Ok(Node { key: None, name, description, shape, builtin })
+        Ok(Node {
+            key: None,
+            name,
+            description,
+            shape,
+            builtin,
+        })
     }
 
     fn schemas(&mut self, array: &Json<'a>) -> Result<Vec<SchemaId>, Error> {
         let items = array.array()?.enumerate();
-        items.map(|(position, json)| self.nested(&json.object()?, position)).collect()
+        items
+            .map(|(position, json)| self.nested(&json.object()?, position))
+            .collect()
     }
 
     fn data_type(
@@ -184,7 +213,9 @@ impl<'a> SchemaReader<'a> {
     }
 
     fn schema_or_any(&mut self, object: &Object<'a>, key: &str) -> Result<SchemaId, Error> {
-        Ok(object.read(key, |json| self.schema(json))?.unwrap_or(SchemaId::ANY))
+        Ok(object
+            .read(key, |json| self.schema(json))?
+            .unwrap_or(SchemaId::ANY))
     }
 
     fn constructor(&mut self, object: &Object<'a>, position: usize) -> Result<Shape, Error> {
@@ -202,10 +233,17 @@ impl<'a> SchemaReader<'a> {
     }
 
     fn fields(&mut self, array: &Json<'a>) -> Result<Vec<Field>, Error> {
-        let mut fields = array.array()?.map(|json| self.field(&json)).collect::<Result<Vec<_>, _>>()?;
+        let mut fields = array
+            .array()?
+            .map(|json| self.field(&json))
+            .collect::<Result<Vec<_>, _>>()?;
         // Repeated titles name the fields' types, not the fields.
         let mut seen = HashSet::new();
-        if !fields.iter().filter_map(|field| field.name.as_ref()).all(|name| seen.insert(name)) {
+        if !fields
+            .iter()
+            .filter_map(|field| field.name.as_ref())
+            .all(|name| seen.insert(name))
+        {
             fields.iter_mut().for_each(|field| field.name = None);
         }
         Ok(fields)
@@ -214,7 +252,11 @@ impl<'a> SchemaReader<'a> {
     fn field(&mut self, json: &Json<'a>) -> Result<Field, Error> {
         let object = json.object()?;
         let schema = self.nested(&object, 0)?;
-        Ok(Field { name: object.text("title")?, description: object.text("description")?, schema })
+        Ok(Field {
+            name: object.text("title")?,
+            description: object.text("description")?,
+            schema,
+        })
     }
 }
 
@@ -261,8 +303,14 @@ fn integer(object: &Object) -> Result<Shape, Error> {
         _ => Err(json.expected("a positive number")),
     };
     Ok(Shape::Integer(IntegerRules {
-        min: bound("minimum", 0)?.into_iter().chain(bound("exclusiveMinimum", 1)?).max(),
-        max: bound("maximum", 0)?.into_iter().chain(bound("exclusiveMaximum", -1)?).min(),
+        min: bound("minimum", 0)?
+            .into_iter()
+            .chain(bound("exclusiveMinimum", 1)?)
+            .max(),
+        max: bound("maximum", 0)?
+            .into_iter()
+            .chain(bound("exclusiveMaximum", -1)?)
+            .min(),
         multiple_of: object.read("multipleOf", positive)?,
     }))
 }

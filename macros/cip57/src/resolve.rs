@@ -24,7 +24,10 @@ struct Resolver {
 pub(crate) fn resolve(nodes: Vec<Node>) -> Result<Schemas, (SchemaId, String)> {
     let progress = vec![Progress::Waiting; nodes.len()];
     let targets = (0..nodes.len()).map(SchemaId).collect();
-    let mut resolver = Resolver { schemas: Schemas { nodes, targets }, progress };
+    let mut resolver = Resolver {
+        schemas: Schemas { nodes, targets },
+        progress,
+    };
     for id in resolver.schemas.ids() {
         resolver.visit(id, 0).map_err(|cause| (id, cause))?;
     }
@@ -34,14 +37,18 @@ pub(crate) fn resolve(nodes: Vec<Node>) -> Result<Schemas, (SchemaId, String)> {
 impl Resolver {
     fn visit(&mut self, id: SchemaId, depth: usize) -> Result<usize, String> {
         let too_long = || {
-            format!("it goes through more than {MAX_INDIRECTION} references and applicators in a row")
+            format!(
+                "it goes through more than {MAX_INDIRECTION} references and applicators in a row"
+            )
         };
         match self.progress[id.0] {
             Progress::Done(height) => return Ok(height),
             Progress::Started => {
-                return Err("its references form a cycle that never reaches a constructor, \
+                return Err(
+                    "its references form a cycle that never reaches a constructor, \
                             list or map, so it describes no data"
-                    .to_owned());
+                        .to_owned(),
+                );
             }
             Progress::Waiting if depth > MAX_INDIRECTION => return Err(too_long()),
             Progress::Waiting => self.progress[id.0] = Progress::Started,
@@ -84,26 +91,40 @@ fn as_sum(schemas: &Schemas, options: &[SchemaId]) -> Option<Vec<Constructor>> {
     let mut constructors = Vec::new();
     for &option in options {
         let node = &schemas[option];
-        let Shape::Sum(sum) = &node.shape else { return None };
+        let Shape::Sum(sum) = &node.shape else {
+            return None;
+        };
         let [constructor] = &sum[..] else { return None };
         if !indices.insert(constructor.index) {
             return None;
         }
         let name = constructor.name.clone().or_else(|| node.name.clone());
-        constructors.push(Constructor { name, ..constructor.clone() });
+        constructors.push(Constructor {
+            name,
+            ..constructor.clone()
+        });
     }
     // Plinth titles every constructor after its type, and leaves the real name in a comment.
     let mut names = HashSet::new();
-    if !constructors.iter().all(|one| one.name.as_ref().is_none_or(|name| names.insert(name))) {
-        constructors.iter_mut().for_each(|constructor| constructor.name = None);
+    if !constructors
+        .iter()
+        .all(|one| one.name.as_ref().is_none_or(|name| names.insert(name)))
+    {
+        constructors
+            .iter_mut()
+            .for_each(|constructor| constructor.name = None);
     }
     if constructors.len() > 1 && constructors.iter().all(|one| one.name.is_none()) {
         let mut words = HashSet::new();
         let is_word = |text: &String| text.chars().all(|c| c.is_alphanumeric() || c == '_');
         if constructors.iter().all(|one| {
-            one.description.as_ref().is_some_and(|text| is_word(text) && words.insert(text))
+            one.description
+                .as_ref()
+                .is_some_and(|text| is_word(text) && words.insert(text))
         }) {
-            constructors.iter_mut().for_each(|one| one.name = one.description.take());
+            constructors
+                .iter_mut()
+                .for_each(|one| one.name = one.description.take());
         }
     }
     Some(constructors)

@@ -23,7 +23,10 @@ pub struct Schemas {
 
 impl Default for Schemas {
     fn default() -> Self {
-        Schemas { nodes: vec![Node::of(Shape::Any)], targets: vec![SchemaId::ANY] }
+        Schemas {
+            nodes: vec![Node::of(Shape::Any)],
+            targets: vec![SchemaId::ANY],
+        }
     }
 }
 
@@ -40,7 +43,8 @@ impl Schemas {
 
     /// The entries of `definitions`, with their keys, in the order of the file.
     pub fn definitions(&self) -> impl Iterator<Item = (&str, SchemaId)> {
-        self.ids().filter_map(|id| Some((self.nodes[id.0].key.as_deref()?, id)))
+        self.ids()
+            .filter_map(|id| Some((self.nodes[id.0].key.as_deref()?, id)))
     }
 }
 
@@ -207,19 +211,47 @@ pub enum Idiom {
 
 impl Node {
     pub(crate) fn of(shape: Shape) -> Node {
-        Node { key: None, name: None, description: None, shape, builtin: None }
+        Node {
+            key: None,
+            name: None,
+            description: None,
+            shape,
+            builtin: None,
+        }
+    }
+
+    /// What to call one of this type's constructors, whether or not the file names it.
+    pub fn constructor_name(&self, constructor: &Constructor) -> String {
+        let alone = matches!(&self.shape, Shape::Sum(sum) if sum.len() == 1);
+        let implied = match self.idiom() {
+            Some(Idiom::Bool) => Some(["False", "True"][constructor.index as usize]),
+            Some(Idiom::Option(_)) => Some(["Some", "None"][constructor.index as usize]),
+            _ => self.name.as_deref().filter(|_| alone),
+        };
+        let name = constructor.name.as_deref().or(implied);
+        name.map_or_else(
+            || format!("Constructor{}", constructor.index),
+            str::to_owned,
+        )
     }
 
     /// Recognises unit, booleans and options. The names must agree as well as the shape, or
     /// `Mint | Burn` would be a boolean.
     pub fn idiom(&self) -> Option<Idiom> {
-        let Shape::Sum(constructors) = &self.shape else { return None };
+        let Shape::Sum(constructors) = &self.shape else {
+            return None;
+        };
         let name = self.name.as_deref().unwrap_or_default();
         let at = |index, arity| {
-            constructors.iter().find(|found| found.index == index && found.fields.len() == arity)
+            constructors
+                .iter()
+                .find(|found| found.index == index && found.fields.len() == arity)
         };
         let called = |constructor: &Constructor, names: &[&str], by_type: bool| {
-            constructor.name.as_deref().map_or(by_type, |name| names.contains(&name))
+            constructor
+                .name
+                .as_deref()
+                .map_or(by_type, |name| names.contains(&name))
         };
         match constructors.len() {
             1 => {

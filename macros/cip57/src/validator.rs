@@ -24,8 +24,14 @@ pub enum Purpose {
 }
 
 impl Purpose {
-    const ALL: [Purpose; 6] =
-        [Self::Spend, Self::Mint, Self::Withdraw, Self::Publish, Self::Vote, Self::Propose];
+    const ALL: [Purpose; 6] = [
+        Self::Spend,
+        Self::Mint,
+        Self::Withdraw,
+        Self::Publish,
+        Self::Vote,
+        Self::Propose,
+    ];
 
     fn from_word(word: &str) -> Option<Purpose> {
         Some(match word {
@@ -86,9 +92,15 @@ impl Handler {
     /// from the script's other purposes.
     pub fn wrapped_redeemer(&self, schemas: &Schemas) -> Option<SchemaId> {
         let node = &schemas[self.redeemer];
-        let Shape::Sum(constructors) = &node.shape else { return None };
-        let [only] = &constructors[..] else { return None };
-        let [field] = &only.fields[..] else { return None };
+        let Shape::Sum(constructors) = &node.shape else {
+            return None;
+        };
+        let [only] = &constructors[..] else {
+            return None;
+        };
+        let [field] = &only.fields[..] else {
+            return None;
+        };
         let is_wrapper = node.key.as_ref()?.starts_with("RedeemerWrapper$") && only.index == 1;
         (self.purpose == Purpose::Spend && is_wrapper).then_some(field.schema)
     }
@@ -109,19 +121,34 @@ pub(crate) fn read_entry<'a>(
     dialect: Dialect,
     reader: &mut SchemaReader<'a>,
 ) -> Result<Validator, Error> {
-    let title = entry.text("title")?.unwrap_or_else(|| format!("validator_{position}"));
-    let datum = arguments(entry.get("datum"), reader)?.first().map(|datum| datum.schema);
+    let title = entry
+        .text("title")?
+        .unwrap_or_else(|| format!("validator_{position}"));
+    let datum = arguments(entry.get("datum"), reader)?
+        .first()
+        .map(|datum| datum.schema);
     let mut redeemers = arguments(entry.get("redeemer"), reader)?;
     if redeemers.is_empty() {
-        redeemers.push(Argument { name: None, purposes: Vec::new(), schema: SchemaId::ANY });
+        redeemers.push(Argument {
+            name: None,
+            purposes: Vec::new(),
+            schema: SchemaId::ANY,
+        });
     }
     let implied = implied_purposes(&title, datum.is_some(), dialect);
     let mut handlers: Vec<Handler> = Vec::new();
     for redeemer in &redeemers {
-        let purposes = if redeemer.purposes.is_empty() { &implied } else { &redeemer.purposes };
+        let purposes = if redeemer.purposes.is_empty() {
+            &implied
+        } else {
+            &redeemer.purposes
+        };
         for &purpose in purposes {
             if handlers.iter().all(|handler| handler.purpose != purpose) {
-                handlers.push(Handler { purpose, redeemer: redeemer.schema });
+                handlers.push(Handler {
+                    purpose,
+                    redeemer: redeemer.schema,
+                });
             }
         }
     }
@@ -129,7 +156,8 @@ pub(crate) fn read_entry<'a>(
     if let Some(list) = entry.get("parameters") {
         for json in list.array()? {
             let first = arguments(Some(json.clone()), reader)?.into_iter().next();
-            let Argument { name, schema, .. } = first.ok_or_else(|| json.error("`oneOf` is empty"))?;
+            let Argument { name, schema, .. } =
+                first.ok_or_else(|| json.error("`oneOf` is empty"))?;
             parameters.push(Parameter { name, schema });
         }
     }
@@ -159,7 +187,9 @@ fn implied_purposes(title: &str, has_datum: bool, dialect: Dialect) -> Vec<Purpo
 
 /// `("market.market", "spend")` of `market.market.spend`.
 fn split_purpose(title: &str) -> Option<(&str, &str)> {
-    title.rsplit_once('.').filter(|(_, word)| *word == "else" || Purpose::from_word(word).is_some())
+    title
+        .rsplit_once('.')
+        .filter(|(_, word)| *word == "else" || Purpose::from_word(word).is_some())
 }
 
 struct Argument {
@@ -173,7 +203,9 @@ fn arguments<'a>(
     json: Option<Json<'a>>,
     reader: &mut SchemaReader<'a>,
 ) -> Result<Vec<Argument>, Error> {
-    let Some(json) = json else { return Ok(Vec::new()) };
+    let Some(json) = json else {
+        return Ok(Vec::new());
+    };
     let object = json.object()?;
     let mut read = |object: &Object<'a>| {
         Ok(Argument {
@@ -183,7 +215,10 @@ fn arguments<'a>(
         })
     };
     match object.get("oneOf") {
-        Some(options) => options.array()?.map(|option| read(&option.object()?)).collect(),
+        Some(options) => options
+            .array()?
+            .map(|option| read(&option.object()?))
+            .collect(),
         None => Ok(vec![read(&object)?]),
     }
 }
@@ -214,11 +249,18 @@ pub(crate) fn merge(entries: Vec<Validator>) -> Vec<Validator> {
 
     let mut uses: HashMap<String, usize> = HashMap::new();
     for validator in &validators {
-        *uses.entry(last_word(&validator.title).to_owned()).or_default() += 1;
+        *uses
+            .entry(last_word(&validator.title).to_owned())
+            .or_default() += 1;
     }
     for validator in &mut validators {
         let word = last_word(&validator.title);
-        validator.name = if uses[word] == 1 { word } else { &validator.title }.to_owned();
+        validator.name = if uses[word] == 1 {
+            word
+        } else {
+            &validator.title
+        }
+        .to_owned();
     }
     validators
 }
@@ -241,7 +283,9 @@ fn last_word(title: &str) -> &str {
 fn join(mut group: Vec<Validator>) -> Vec<Validator> {
     let is_else = |entry: &Validator| entry.title.ends_with(".else");
     let first = &group[0];
-    let Some((stem, _)) = split_purpose(&first.title) else { return group };
+    let Some((stem, _)) = split_purpose(&first.title) else {
+        return group;
+    };
     let one_script = group.iter().all(|entry| {
         split_purpose(&entry.title).is_some()
             && entry.code == first.code
@@ -251,7 +295,11 @@ fn join(mut group: Vec<Validator>) -> Vec<Validator> {
     let named = || group.iter().filter(|entry| !is_else(entry));
     let mut handlers: Vec<Handler> = named().flat_map(|entry| entry.handlers.clone()).collect();
     handlers.sort_by_key(|handler| handler.purpose);
-    if !one_script || handlers.windows(2).any(|pair| pair[0].purpose == pair[1].purpose) {
+    if !one_script
+        || handlers
+            .windows(2)
+            .any(|pair| pair[0].purpose == pair[1].purpose)
+    {
         return group;
     }
     let title = stem.to_owned();
@@ -262,5 +310,12 @@ fn join(mut group: Vec<Validator>) -> Vec<Validator> {
     if handlers.is_empty() {
         handlers.clone_from(&first.handlers);
     }
-    vec![Validator { title, entries, datum, description, handlers, ..first }]
+    vec![Validator {
+        title,
+        entries,
+        datum,
+        description,
+        handlers,
+        ..first
+    }]
 }

@@ -1,0 +1,77 @@
+//! What derived `ToData` and `FromData` implementations call.
+
+use std::cell::Cell;
+
+use super::{Data, DataError, DataView, FromData};
+
+/// How deep derived types may nest when read, so that a recursive one cannot exhaust the stack.
+const MOST_NESTING: usize = 200;
+
+thread_local! {
+    static NESTING: Cell<usize> = const { Cell::new(0) };
+}
+
+/// [`Data::constr`], compiled here and not in the user's crate.
+pub fn constr(index: u64, fields: &[Data]) -> Data {
+    Data::constr(index, fields.iter().cloned())
+}
+
+/// [`Data::list`], compiled here and not in the user's crate.
+pub fn list(items: &[Data]) -> Data {
+    Data::list(items.iter().cloned())
+}
+
+/// The top level of a value that is being read.
+pub struct Reader<'a> {
+    data: &'a Data,
+    view: DataView,
+}
+
+impl<'a> Reader<'a> {
+    /// Starts reading one level.
+    pub fn open(data: &'a Data) -> Result<Self, DataError> {
+        if NESTING.get() == MOST_NESTING {
+            let expected = format_args!("a value nested at most {MOST_NESTING} deep");
+            return Err(DataError::mismatch(expected, data));
+        }
+        NESTING.set(NESTING.get() + 1);
+        Ok(Self {
+            data,
+            view: data.view(),
+        })
+    }
+
+    /// Whether it is this constructor. One with the wrong number of fields is an error.
+    pub fn is_constructor(&self, index: u64, count: usize, name: &str) -> Result<bool, DataError> {
+        match &self.view {
+            DataView::Constr(found, fields) if *found == index && fields.len() != count => {
+                let plural = if count == 1 { "" } else { "s" };
+                Err(DataError::mismatch(
+                    format_args!("{name} with {count} field{plural}"),
+                    self.data,
+                ))
+            }
+            DataView::Constr(found, _) => Ok(*found == index),
+            _ => Ok(false),
+        }
+    }
+
+    /// Whether it is a list of this length.
+    pub fn is_list(&self, count: usize) -> bool {
+        matches!(&self.view, DataView::List(items) if items.len() == count)
+    }
+
+    /// Reads a field, once the shape is known.
+    pub fn field<T: FromData>(&self, position: usize, name: &str) -> Result<T, DataError> {
+        let (DataView::Constr(_, fields) | DataView::List(fields)) = &self.view else {
+            return Err(DataError::mismatch("a constructor or a list", self.data));
+        };
+        T::from_data(&fields[position]).map_err(|error| error.in_field(name))
+    }
+}
+
+impl Drop for Reader<'_> {
+    fn drop(&mut self) {
+        NESTING.set(NESTING.get() - 1);
+    }
+}
