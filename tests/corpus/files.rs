@@ -7,6 +7,7 @@ use plutus_test::data::Data;
 use plutus_test::files;
 use plutus_test::tx::Transaction;
 use plutus_test::types::{Chain, NetworkId, Params, ProtocolVersion, Script, Time};
+use plutus_test::validator::Blueprint;
 use serde_json::Value;
 
 use crate::support::{self, Tally};
@@ -59,6 +60,9 @@ fn files() {
     }
     for path in all(&root.join("text-envelopes")) {
         record(&path, envelope(&path));
+    }
+    for path in all(&support::folder("blueprints")) {
+        record(&path, blueprint(&path));
     }
     for (preset, source) in [
         (Params::mainnet(), "mainnet-epoch-645-pv11.json"),
@@ -210,4 +214,18 @@ fn envelope(path: &Path) -> Checked {
         let transaction = Transaction::from_cbor(&files::load_transaction_cbor(path)?, 10)?;
         equal("the transaction", transaction.as_cbor(), &cbor)
     }
+}
+
+fn blueprint(path: &Path) -> Checked {
+    equal("recognised", files::is_blueprint(path)?, true)?;
+    let stated = support::json(path)["validators"]
+        .as_array()
+        .map_or(0, Vec::len);
+    // The handlers of one script are listed apart, and load as one validator.
+    let found = Blueprint::load(path)?.validators().len();
+    equal(
+        &format!("{found} validators of {stated} entries"),
+        (stated.min(1)..=stated).contains(&found),
+        true,
+    )
 }
