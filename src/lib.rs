@@ -3,11 +3,17 @@
 // The derives name this crate by its public path.
 extern crate self as plutus_test;
 
+pub mod complete;
 pub mod context;
 pub mod data;
+pub mod env;
 pub mod files;
+pub mod harness;
 pub mod ledger;
 pub mod machine;
+pub mod outcome;
+pub mod prelude;
+pub mod scenario;
 pub mod tx;
 pub mod types;
 pub mod validator;
@@ -17,3 +23,5 @@ pub mod validator;
 pub mod __private {
     pub use crate::data::derived::{Reader, constr, list};
 }
+
+pub use plutus_test_macros::scenario;

@@ -79,19 +79,14 @@ fn time(name: String, flat: &[u8], params: &Params, arena: &mut Arena) -> Timing
     };
     let load = || Program::from_flat(flat).expect("a program");
     let loaded = load();
-    let [warm, cold, amaru] = race([
-        &mut || check(&loaded),
-        &mut || check(&load()),
-        &mut || {
-            let program = amaru_uplc::flat::decode::<DeBruijn>(arena, flat, PlutusVersion::V3, 10);
-            assert!(
-                program.expect("a program").eval(arena).term.is_ok(),
-                "{name} on amaru-uplc"
-            );
-            arena.reset();
-        },
-        
-    ]);
+    let [warm, cold, amaru] = race([&mut || check(&loaded), &mut || check(&load()), &mut || {
+        let program = amaru_uplc::flat::decode::<DeBruijn>(arena, flat, PlutusVersion::V3, 10);
+        assert!(
+            program.expect("a program").eval(arena).term.is_ok(),
+            "{name} on amaru-uplc"
+        );
+        arena.reset();
+    }]);
     Timing {
         name,
         warm,

@@ -4,10 +4,16 @@
 //! PLUTUS_TEST_CORPUS=../shared/corpus cargo bench --all-features --bench peers [-- topic]
 //! ```
 
+mod buy;
 mod machine;
+mod market;
 mod support;
 
-const TOPICS: &[(&str, fn())] = &[("machine", machine::run)];
+const TOPICS: &[(&str, fn())] = &[
+    ("machine", machine::run),
+    // Whole transactions.
+    ("buy", buy::run),
+];
 
 fn main() {
     let filter = std::env::args()

@@ -3,10 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+/// A path in or beside the corpus.
+pub(crate) fn corpus(path: &str) -> PathBuf {
+    let root = std::env::var_os("PLUTUS_TEST_CORPUS").unwrap_or("../shared/corpus".into());
+    Path::new(&root).join(path)
+}
+
 /// The files of a corpus folder that have this extension, in order. None at all is a failure.
 pub(crate) fn corpus_files(folder: &str, extension: &str) -> Vec<PathBuf> {
-    let root = std::env::var_os("PLUTUS_TEST_CORPUS").unwrap_or("../shared/corpus".into());
-    let folder = Path::new(&root).join(folder);
+    let folder = corpus(folder);
     let mut files: Vec<_> = std::fs::read_dir(&folder)
         .unwrap_or_else(|error| panic!("{}: {error}; set PLUTUS_TEST_CORPUS", folder.display()))
         .map(|entry| entry.expect("a readable entry").path())

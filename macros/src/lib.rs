@@ -1,6 +1,7 @@
 //! The procedural macros of `plutus-test`. Use them through that crate.
 
 mod derive;
+mod scenario;
 
 /// Derives `ToData`. A struct is constructor 0, and an enum's variants are numbered by position.
 ///
@@ -23,6 +24,17 @@ pub fn derive_to_data(input: proc_macro::TokenStream) -> proc_macro::TokenStream
 pub fn derive_from_data(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let expanded = derive::from_data(&syn::parse_macro_input!(input));
     expanded
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
+}
+
+/// Makes a function a test with a fresh `TestEnvironment`. See `plutus_test::harness`.
+#[proc_macro_attribute]
+pub fn scenario(
+    arguments: proc_macro::TokenStream,
+    function: proc_macro::TokenStream,
+) -> proc_macro::TokenStream {
+    scenario::expand(arguments.into(), function.into())
         .unwrap_or_else(syn::Error::into_compile_error)
         .into()
 }

@@ -1,5 +1,7 @@
 //! The items of a transaction that scripts must authorise (`Cardano.Ledger.Conway.UTxO`).
 
+use std::fmt;
+
 use crate::tx::{Body, Pointer, Voter};
 use crate::types::{Credential, OutRef, Purpose, ScriptHash};
 
@@ -45,6 +47,20 @@ impl Subject {
             Purpose::Vote => Self::Vote(body.votes.get(place)?.voter),
             Purpose::Propose => body.proposals.get(place).map(|_| Self::Propose(index))?,
         })
+    }
+}
+
+/// Prints the item in the author's names.
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Spend(input) => write!(f, "the input {input:?}"),
+            Self::Mint(policy) => write!(f, "the mint under {policy:?}"),
+            Self::Certify(index) => write!(f, "certificate {index}"),
+            Self::Withdraw(account) => write!(f, "the withdrawal from {account:?}"),
+            Self::Vote(voter) => write!(f, "the vote of {:?}", voter.credential()),
+            Self::Propose(index) => write!(f, "proposal {index}"),
+        }
     }
 }
 

@@ -20,7 +20,14 @@ pub(crate) fn register(hash: &[u8], name: &str) {
     }
 }
 
+/// How the ids of the sponsor's inputs begin, so that they sort last. There is one for each
+/// transaction, too many to register.
+pub(crate) const SPONSOR_ID_PREFIX: [u8; 24] = [0xff; 24];
+
 pub(crate) fn name_of(hash: &[u8]) -> Option<Arc<str>> {
+    if hash.len() == 32 && hash.starts_with(&SPONSOR_ID_PREFIX) {
+        return Some("sponsor".into());
+    }
     NAMES.get(hash)
 }
 

@@ -3,3 +3,12 @@
 mod addresses;
 mod decoding;
 mod files;
+
+mod attribute;
+mod call;
+mod completion;
+mod conservation;
+mod contracts;
+mod invalid_buys;
+mod negative;
+mod purposes;

@@ -1,0 +1,164 @@
+//! Reading a `#[scenario]` function: its options, cases and parameters.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::parse::Parser;
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Error, Expr, FnArg, Ident, ItemFn, Pat, Path, Result, Token, Type};
+
+pub(super) struct Test {
+    /// The function, with our attributes removed.
+    pub(super) function: ItemFn,
+    /// Field initialisers for the harness's `Options`.
+    pub(super) options: Vec<TokenStream>,
+    /// Attributes that belong on the generated `#[test]`s.
+    pub(super) test_attributes: Vec<Attribute>,
+    pub(super) cases: Vec<Case>,
+    pub(super) parameters: Vec<Parameter>,
+}
+
+pub(super) struct Case {
+    pub(super) name: Ident,
+    pub(super) values: Vec<Expr>,
+}
+
+/// Where a parameter's value comes from.
+pub(super) enum Parameter {
+    Environment,
+    /// The case's value at this position.
+    Case(usize),
+    Fixture(Path),
+}
+
+impl Test {
+    pub(super) fn new(arguments: TokenStream, function: TokenStream) -> Result<Self> {
+        let mut test = Self {
+            function: syn::parse2(function)?,
+            options: options(arguments)?,
+            test_attributes: Vec::new(),
+            cases: Vec::new(),
+            parameters: Vec::new(),
+        };
+        let signature = &test.function.sig;
+        if signature.asyncness.is_some() || !signature.generics.params.is_empty() {
+            return Err(Error::new_spanned(
+                signature,
+                "a scenario cannot be async or generic",
+            ));
+        }
+        for attribute in std::mem::take(&mut test.function.attrs) {
+            test.take_attribute(attribute)?;
+        }
+        let mut case_values = 0;
+        for input in &mut test.function.sig.inputs {
+            test.parameters.push(parameter(input, &mut case_values)?);
+        }
+        test.check_cases(case_values)?;
+        Ok(test)
+    }
+
+    fn take_attribute(&mut self, attribute: Attribute) -> Result<()> {
+        let path = attribute.path();
+        match path.segments[0].ident.to_string().as_str() {
+            "should_panic" => {
+                let message = "`#[should_panic]` would also pass on a mistake in the set-up; say what \
+                    should happen with `.expect_failure()` or `.expect_refused(..)`";
+                return Err(Error::new_spanned(attribute, message));
+            }
+            "test" => {
+                return Err(Error::new_spanned(
+                    attribute,
+                    "`#[scenario]` already makes this a test",
+                ));
+            }
+            "case" => {
+                let name = match path.segments.get(1) {
+                    Some(segment) => segment.ident.clone(),
+                    None => quote::format_ident!("case_{}", self.cases.len() + 1),
+                };
+                let values =
+                    attribute.parse_args_with(Punctuated::<Expr, Token![,]>::parse_terminated)?;
+                self.cases.push(Case {
+                    name,
+                    values: values.into_iter().collect(),
+                });
+            }
+            "ignore" => {
+                self.options.push(quote!(ignored: true));
+                self.test_attributes.push(attribute);
+            }
+            _ => self.function.attrs.push(attribute),
+        }
+        Ok(())
+    }
+
+    fn check_cases(&self, wanted: usize) -> Result<()> {
+        if wanted > 0 && self.cases.is_empty() {
+            let message =
+                "a `#[case]` parameter needs at least one `#[case::name(..)]` on the function";
+            return Err(Error::new_spanned(&self.function.sig.ident, message));
+        }
+        match self.cases.iter().find(|case| case.values.len() != wanted) {
+            Some(Case { name, values }) => Err(Error::new_spanned(
+                name,
+                format!(
+                    "this case has {} values, but {wanted} parameters are marked `#[case]`",
+                    values.len()
+                ),
+            )),
+            None => Ok(()),
+        }
+    }
+}
+
+fn options(arguments: TokenStream) -> Result<Vec<TokenStream>> {
+    let mut options = Vec::new();
+    let parser = syn::meta::parser(|option| {
+        if option.path.is_ident("invoke") {
+            options.push(quote!(depth: ::plutus_test::ledger::Depth::Invoke));
+        } else {
+            return Err(option.error("unknown option; `#[scenario]` takes `invoke`"));
+        }
+        Ok(())
+    });
+    parser.parse2(arguments)?;
+    Ok(options)
+}
+
+fn parameter(input: &mut FnArg, case_values: &mut usize) -> Result<Parameter> {
+    let FnArg::Typed(input) = input else {
+        return Err(Error::new_spanned(input, "a scenario is a free function"));
+    };
+    let mut take = |name| {
+        let place = input
+            .attrs
+            .iter()
+            .position(|attribute| attribute.path().is_ident(name))?;
+        Some(input.attrs.remove(place))
+    };
+    if take("case").is_some() {
+        *case_values += 1;
+        return Ok(Parameter::Case(*case_values - 1));
+    }
+    if let Some(from) = take("from") {
+        return from.parse_args().map(Parameter::Fixture);
+    }
+    match (&*input.ty, &*input.pat) {
+        (Type::Reference(reference), _) if is_environment(&reference.elem) => {
+            Ok(Parameter::Environment)
+        }
+        (other, _) if is_environment(other) => Err(Error::new_spanned(
+            other,
+            "take the fresh environment as `&mut TestEnvironment`, or name a fixture with `#[from(..)]`",
+        )),
+        (_, Pat::Ident(name)) => Ok(Parameter::Fixture(name.ident.clone().into())),
+        (_, pattern) => Err(Error::new_spanned(
+            pattern,
+            "name this parameter's fixture with `#[from(..)]`",
+        )),
+    }
+}
+
+fn is_environment(ty: &Type) -> bool {
+    matches!(ty, Type::Path(ty) if ty.path.segments.last().is_some_and(|last| last.ident == "TestEnvironment"))
+}

@@ -1,0 +1,24 @@
+//! Turning a scenario into a transaction: givens, funding, witnesses, and the loop that settles
+//! fee and units.
+//!
+//! Completion never repairs or hides the thing under test, and notes everything that it adds.
+
+mod assumption;
+mod clock;
+mod draft;
+mod error;
+mod funding;
+mod givens;
+mod implied;
+mod past;
+mod scripts;
+mod settle;
+mod sponsor;
+mod wallet;
+
+pub use assumption::{Assumption, Fact};
+pub use error::SetupError;
+pub(crate) use givens::enter_given;
+pub(crate) use past::Past;
+pub(crate) use settle::{Completed, Request, complete};
+pub use sponsor::sponsor;

@@ -1,0 +1,37 @@
+//! The payer of last resort: it supplies ada only, sorts last, and is never a required signer.
+
+use std::sync::LazyLock;
+
+use super::Past;
+use crate::types::names::SPONSOR_ID_PREFIX;
+use crate::types::{Key, OutRef, TxId, key};
+
+// The name is one that no test would choose, so that no datum names the sponsor by accident.
+static SPONSOR: LazyLock<Key> = LazyLock::new(|| key("(sponsor)"));
+
+/// The key that pays for scenarios without [`paid_by`](crate::scenario::Scenario::paid_by), and
+/// takes their change.
+pub fn sponsor() -> &'static Key {
+    &SPONSOR
+}
+
+/// Where the tokens of an implied burn come from.
+pub(super) fn burn_input(past: &Past) -> OutRef {
+    reserved(past, 0)
+}
+
+/// Where the sponsor's ada comes from.
+pub(super) fn funds_input(past: &Past) -> OutRef {
+    reserved(past, 1)
+}
+
+/// A fresh id for every transaction keeps their own ids apart, even if the scenarios are equal.
+fn reserved(past: &Past, index: u16) -> OutRef {
+    let mut id = [0; 32];
+    id[..24].copy_from_slice(&SPONSOR_ID_PREFIX);
+    id[24..].copy_from_slice(&past.transactions.to_be_bytes());
+    OutRef {
+        tx_id: TxId(id),
+        index,
+    }
+}

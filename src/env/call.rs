@@ -1,0 +1,156 @@
+//! Calling one compiled function on plain arguments.
+
+use super::TestEnvironment;
+use crate::data::{Data, FromData, ToData};
+use crate::machine::{EvalError, Evaluation, Program, Term};
+use crate::outcome::{Failure, FailureKind, Verdict};
+use crate::types::{Budget, Language};
+
+/// The arguments of a call: a tuple of anything that is [`ToData`], passed as `Data` as exported
+/// functions expect, or an array of [`Term`]s, for plain constants.
+pub trait Arguments {
+    /// The arguments in order.
+    fn into_terms(self) -> Vec<Term>;
+}
+
+impl<const N: usize> Arguments for [Term; N] {
+    fn into_terms(self) -> Vec<Term> {
+        self.into()
+    }
+}
+
+impl Arguments for Vec<Term> {
+    fn into_terms(self) -> Vec<Term> {
+        self
+    }
+}
+
+macro_rules! tuples {
+    ($(($($name:ident $index:tt),*))*) => {$(
+        impl<$($name: ToData),*> Arguments for ($($name,)*) {
+            fn into_terms(self) -> Vec<Term> {
+                vec![$(self.$index.to_data().into()),*]
+            }
+        }
+    )*};
+}
+tuples! {
+    ()
+    (A 0)
+    (A 0, B 1)
+    (A 0, B 1, C 2)
+    (A 0, B 1, C 2, D 3)
+    (A 0, B 1, C 2, D 3, E 4)
+    (A 0, B 1, C 2, D 3, E 4, F 5)
+}
+
+/// What a successful call gave.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Returned {
+    /// The result.
+    pub term: Term,
+    /// The units used.
+    pub budget: Budget,
+    /// The traces, in order.
+    pub traces: Vec<String>,
+}
+
+impl Returned {
+    /// The result as a Rust value, whether the function returned `Data` or a plain constant.
+    ///
+    /// # Panics
+    /// If the result is of another type.
+    #[track_caller]
+    pub fn value<T: FromData>(&self) -> T {
+        let data: Option<Data> = self.term.encoded();
+        match data.as_ref().map(T::from_data) {
+            Some(Ok(value)) => value,
+            Some(Err(error)) => panic!("the call returned another type: {error}"),
+            None => panic!(
+                "the call returned {:.200}, which has no Data form",
+                self.term
+            ),
+        }
+    }
+}
+
+impl TestEnvironment {
+    /// Runs a program, such as the output of `aiken export`, as Plutus V3 within the limit of one
+    /// transaction. [`Program::evaluate`] takes any language and limit.
+    ///
+    /// ```
+    /// use plutus_test::prelude::*;
+    ///
+    /// let gcd = Program::load("tests/contracts/fixtures/gcd.json")?;
+    /// let returned = TestEnvironment::new().call(&gcd, (12, 18));
+    /// assert_eq!(returned.value::<u64>(), 6);
+    /// # Ok::<(), plutus_test::files::FileError>(())
+    /// ```
+    ///
+    /// # Panics
+    /// With a report, if it fails or still waits for an argument.
+    #[track_caller]
+    pub fn call(&self, program: &Program, arguments: impl Arguments) -> Returned {
+        match self.evaluate(program, &arguments.into_terms()) {
+            Evaluation {
+                result: Ok(term),
+                budget,
+                traces,
+            } => {
+                self.session.pass(Some("call"), || budget.to_string());
+                Returned {
+                    term,
+                    budget,
+                    traces,
+                }
+            }
+            failed => self.unexpected("the call to return a value", &failed),
+        }
+    }
+
+    /// Like [`call`](Self::call), for arguments that the program must reject.
+    ///
+    /// # Panics
+    /// With a report, unless it runs into an error. Running out of budget does not count.
+    #[track_caller]
+    pub fn call_failing(&self, program: &Program, arguments: impl Arguments) -> Evaluation {
+        let evaluation = self.evaluate(program, &arguments.into_terms());
+        if !evaluation
+            .result
+            .as_ref()
+            .is_err_and(EvalError::is_rejection)
+        {
+            self.unexpected("the call to fail", &evaluation);
+        }
+        self.session.pass(Some("call"), || {
+            format!("failed as expected   {}", evaluation.budget)
+        });
+        evaluation
+    }
+
+    #[track_caller]
+    fn evaluate(&self, program: &Program, arguments: &[Term]) -> Evaluation {
+        let params = self.ledger.params();
+        let evaluation = program.evaluate(arguments, Language::V3, params, params.max_tx_units);
+        if evaluation.result.as_ref().is_ok_and(Term::is_function) {
+            self.setup_error(format!(
+                "the program still waits for an argument after the {} that it was given",
+                arguments.len()
+            ));
+        }
+        self.session.note_judgement();
+        evaluation
+    }
+
+    #[track_caller]
+    fn unexpected(&self, expected: &str, evaluation: &Evaluation) -> ! {
+        let (verdict, got) = match &evaluation.result {
+            Ok(term) => (Verdict::Accepted, format!("{term:.200}")),
+            Err(error) => (Verdict::Rejected, error.to_string()),
+        };
+        let got = format!("{got}   {}", evaluation.budget);
+        let mut failure = Failure::new(FailureKind::Verdict(verdict), expected, got);
+        failure.table.traces(&evaluation.traces);
+        self.session.fail(Some("call"), failure)
+    }
+}

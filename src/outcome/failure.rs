@@ -1,0 +1,97 @@
+//! A test that did not go as it expected.
+
+use std::fmt;
+
+use super::{Table, Verdict};
+use crate::complete::SetupError;
+
+/// The way in which a test failed. Shrinking a property keeps it the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FailureKind {
+    /// The test itself has a mistake.
+    Setup,
+    /// The scenario before `.but(..)` did not pass.
+    Control,
+    /// The transaction had this verdict, which was not the one expected.
+    Verdict(Verdict),
+    /// The scripts cost more than the ceiling.
+    Budget,
+    /// The traces were not those expected.
+    Traces,
+    /// A waiver was not needed.
+    Waiver,
+    /// The ledger's state was not that expected.
+    State,
+}
+
+/// A failed expectation with its report.
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
+pub struct Failure {
+    pub(crate) kind: FailureKind,
+    pub(crate) table: Table,
+}
+
+impl Failure {
+    /// A failure whose report starts with what was expected and what happened.
+    pub(crate) fn new(
+        kind: FailureKind,
+        expected: impl fmt::Display,
+        got: impl fmt::Display,
+    ) -> Self {
+        let mut table = Table::default();
+        table.row("expected", expected);
+        table.row("got", got);
+        Self { kind, table }
+    }
+
+    /// The way in which the test failed.
+    pub fn kind(&self) -> FailureKind {
+        self.kind
+    }
+
+    /// The same report, as that of the scenario before `.but(..)`.
+    pub(crate) fn of_control(self) -> Self {
+        if self.kind == FailureKind::Setup {
+            return self;
+        }
+        let mut table = Table::default();
+        table.row(
+            "control",
+            "the scenario before `.but(..)` must pass, or the change proves nothing",
+        );
+        table.append(&self.table);
+        Self {
+            kind: FailureKind::Control,
+            table,
+        }
+    }
+}
+
+impl From<SetupError> for Failure {
+    fn from(error: SetupError) -> Self {
+        let mut table = Table::default();
+        table.row("set-up", error.message());
+        table.row(
+            "at",
+            format_args!("{}:{}", error.location().file(), error.location().line()),
+        );
+        Self {
+            kind: FailureKind::Setup,
+            table,
+        }
+    }
+}
+
+/// The report's lines, each after a line break.
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.table.fmt(f)
+    }
+}
+
+impl fmt::Debug for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,14 @@
+//! What became of a transaction, whether that is what the test expected, and the report.
+
+mod failure;
+mod judge;
+mod report;
+mod result;
+mod script_run;
+mod table;
+
+pub use failure::{Failure, FailureKind};
+pub(crate) use judge::judge;
+pub use result::{Outcome, Verdict};
+pub use script_run::RunOutcome;
+pub(crate) use table::Table;

@@ -1,0 +1,96 @@
+//! One script's run within a transaction.
+
+use std::fmt;
+
+use crate::context::Subject;
+use crate::data::Data;
+use crate::ledger::ScriptRun;
+use crate::machine::EvalError;
+use crate::scenario::FailureMode;
+use crate::tx::Pointer;
+use crate::types::{Budget, ScriptHash, names};
+use crate::validator::{Schema, Validator};
+
+/// One run of one script. It displays as `market/spend(lot#0)`.
+#[derive(Clone, Debug)]
+pub struct RunOutcome {
+    pub(crate) run: ScriptRun,
+    /// Its names and schemas, where the test gave them.
+    pub(crate) validator: Option<Validator>,
+}
+
+impl RunOutcome {
+    /// The redeemer's purpose and index.
+    pub fn pointer(&self) -> Pointer {
+        self.run.pointer
+    }
+
+    /// What the script ran for.
+    pub fn subject(&self) -> Subject {
+        self.run.subject
+    }
+
+    /// The hash under which it ran.
+    pub fn script_hash(&self) -> ScriptHash {
+        self.run.hash
+    }
+
+    /// Why it failed, if it did.
+    pub fn error(&self) -> Option<&EvalError> {
+        self.run.evaluation.result.as_ref().err()
+    }
+
+    /// The units that it used, up to its failure if it failed.
+    pub fn budget(&self) -> Budget {
+        self.run.evaluation.budget
+    }
+
+    /// Its traces, in order.
+    pub fn traces(&self) -> &[String] {
+        &self.run.evaluation.traces
+    }
+
+    /// How it failed. A script that could not even start has failed in none of these ways.
+    pub(super) fn failure_mode(&self) -> Option<FailureMode> {
+        match self.error()? {
+            EvalError::BudgetExhausted { .. } => Some(FailureMode::BudgetExhausted),
+            EvalError::NotUnit { .. } => Some(FailureMode::NonUnitResult),
+            error => error.is_rejection().then_some(FailureMode::Error),
+        }
+    }
+
+    pub(crate) fn show_datum(&self) -> Option<String> {
+        let schema = self.validator.as_ref().and_then(Validator::datum_schema);
+        self.run.datum.as_ref().map(|datum| show(datum, schema))
+    }
+
+    pub(crate) fn show_redeemer(&self) -> String {
+        let purpose = self.run.pointer.purpose;
+        match &self.validator {
+            Some(validator) => show(
+                &validator.unwrap_redeemer(purpose, &self.run.redeemer),
+                validator.redeemer_schema(purpose),
+            ),
+            None => show(&self.run.redeemer, None),
+        }
+    }
+}
+
+pub(super) fn show(data: &Data, schema: Option<Schema>) -> String {
+    schema.map_or_else(|| names::show_data(data), |schema| schema.render(data))
+}
+
+impl fmt::Display for RunOutcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.validator {
+            Some(validator) => f.write_str(validator.name())?,
+            None => write!(f, "{:?}", self.run.hash)?,
+        }
+        write!(f, "/{}", self.run.pointer.purpose)?;
+        match self.run.subject {
+            Subject::Spend(input) => write!(f, "({input:?})"),
+            Subject::Certify(index) | Subject::Propose(index) => write!(f, "({index})"),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! Stating what should become of a transaction.
+
+use super::{Noted, Run, Scenario};
+use crate::ledger::{Rule, RuleSet};
+use crate::types::Budget;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Expectation {
+    pub(crate) verdict: Expected,
+    /// The condition given to `expect_accepted_if`, so that a property can tell if it never varied.
+    pub(crate) condition: Option<bool>,
+    pub(crate) budget: Option<Budget>,
+    pub(crate) traces: Vec<TraceCheck>,
+    pub(crate) function_result_allowed: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Expected {
+    #[default]
+    Accepted,
+    /// With no runs named, the transaction's only one.
+    Failure {
+        runs: Vec<Noted<Run>>,
+        mode: FailureMode,
+    },
+    Refused(RuleSet),
+}
+
+/// The way in which a script fails.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FailureMode {
+    /// It ran into an error, as `fail`, a false check or bad data make it.
+    Error,
+    BudgetExhausted,
+    NonUnitResult,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum TraceCheck {
+    InOrder(Vec<String>),
+    Absent(String),
+}
+
+impl Scenario {
+    /// A variant of this scenario, which is first proved to pass, without being committed. So a
+    /// failure is known to come from `change`, with no need for traces.
+    ///
+    /// The variant starts with no expectations of its own.
+    #[track_caller]
+    pub fn but(self, change: impl FnOnce(Self) -> Self) -> Self {
+        if !matches!(self.0.expectation.verdict, Expected::Accepted) {
+            return self.mistake(
+                "`.but(..)` starts from a scenario that should pass; state the failure after it",
+            );
+        }
+        let mut variant = self.clone();
+        variant.0.expectation = Expectation {
+            function_result_allowed: self.0.expectation.function_result_allowed,
+            ..Expectation::default()
+        };
+        variant.0.origin = std::panic::Location::caller();
+        variant.0.control = Some(self);
+        change(variant)
+    }
+
+    /// The transaction's only script must run and fail, with no ledger rule broken.
+    ///
+    /// Running out of budget, a V3 result that is not unit, a refusal and a mistake in the set-up
+    /// do not count.
+    #[track_caller]
+    pub fn expect_failure(self) -> Self {
+        self.failing(None, None)
+    }
+
+    /// This run must fail and all others pass. Call it again to name more.
+    #[track_caller]
+    pub fn expect_failure_of(self, run: impl Into<Run>) -> Self {
+        self.failing(Some(run.into()), None)
+    }
+
+    /// The failing script must run out of budget.
+    #[track_caller]
+    pub fn expect_budget_exhausted(self) -> Self {
+        self.failing(None, Some(FailureMode::BudgetExhausted))
+    }
+
+    /// The failing script must be a V3 one that returns something other than unit.
+    #[track_caller]
+    pub fn expect_non_unit_result(self) -> Self {
+        self.failing(None, Some(FailureMode::NonUnitResult))
+    }
+
+    /// The ledger must refuse the transaction for breaking `rule`, and no rule but those named.
+    #[track_caller]
+    pub fn expect_refused(mut self, rule: Rule) -> Self {
+        let mut rules = match self.0.expectation.verdict {
+            Expected::Accepted => RuleSet::default(),
+            Expected::Refused(rules) => rules,
+            Expected::Failure { .. } => return self.conflict(),
+        };
+        rules.insert(rule);
+        self.0.expectation.verdict = Expected::Refused(rules);
+        self
+    }
+
+    /// The transaction must be accepted if `condition` holds, and its script must fail if not.
+    /// A property in which only one of the two ever happens fails as vacuous.
+    #[track_caller]
+    pub fn expect_accepted_if(mut self, condition: bool) -> Self {
+        self.0.expectation.condition = Some(condition);
+        if condition {
+            self
+        } else {
+            self.expect_failure()
+        }
+    }
+
+    /// All scripts together must use at most `ceiling`, whether they pass or fail.
+    pub fn within_budget(mut self, ceiling: Budget) -> Self {
+        self.0.expectation.budget = Some(ceiling);
+        self
+    }
+
+    /// Some trace must contain `text`.
+    #[track_caller]
+    pub fn expect_trace(self, text: &str) -> Self {
+        self.expect_traces_in_order([text])
+    }
+
+    /// Traces containing these texts must appear in this order. Others may come between.
+    #[track_caller]
+    pub fn expect_traces_in_order<'a>(mut self, texts: impl IntoIterator<Item = &'a str>) -> Self {
+        let texts: Vec<_> = texts.into_iter().map(String::from).collect();
+        if texts.is_empty() {
+            return self.mistake("an empty list of traces asserts nothing");
+        }
+        self.0.expectation.traces.push(TraceCheck::InOrder(texts));
+        self
+    }
+
+    /// No trace may contain `text`. It is a set-up error if a script that runs cannot trace.
+    pub fn expect_no_trace(mut self, text: &str) -> Self {
+        self.0
+            .expectation
+            .traces
+            .push(TraceCheck::Absent(text.into()));
+        self
+    }
+
+    /// Lets a V1 or V2 script return a function. The node counts that as success, but it nearly
+    /// always means that a parameter is missing, so by default it is a set-up error.
+    pub fn allow_function_result(mut self) -> Self {
+        self.0.expectation.function_result_allowed = true;
+        self
+    }
+
+    #[track_caller]
+    fn failing(mut self, run: Option<Run>, mode: Option<FailureMode>) -> Self {
+        // Lets `.expect_accepted_if(..)` be followed by the run that fails in the other case.
+        if self.0.expectation.condition == Some(true) {
+            return self;
+        }
+        let (mut runs, earlier_mode) = match std::mem::take(&mut self.0.expectation.verdict) {
+            Expected::Accepted => (Vec::new(), FailureMode::Error),
+            Expected::Failure { runs, mode } => (runs, mode),
+            Expected::Refused(_) => return self.conflict(),
+        };
+        if let Some(run) = run {
+            runs.push(Noted::here(run));
+        }
+        let mode = mode.unwrap_or(earlier_mode);
+        self.0.expectation.verdict = Expected::Failure { runs, mode };
+        self
+    }
+
+    #[track_caller]
+    fn conflict(self) -> Self {
+        self.mistake("a refused transaction runs no script, so it cannot be expected to do both")
+    }
+}
