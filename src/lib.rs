@@ -24,4 +24,9 @@ pub mod __private {
     pub use crate::data::derived::{Reader, constr, list};
 }
 
+#[cfg(feature = "criterion")]
+pub use criterion;
+#[cfg(feature = "proptest")]
+pub use {harness::strategies, proptest, proptest_state_machine};
+
 pub use plutus_test_macros::scenario;

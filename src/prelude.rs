@@ -4,6 +4,7 @@ pub use std::time::Duration;
 
 pub use crate::data::{Bytes, Data, FromData, Int, Pairs, ToData};
 pub use crate::env::TestEnvironment;
+pub use crate::harness::{Growth, Limit};
 pub use crate::ledger::Rule;
 pub use crate::machine::Program;
 pub use crate::outcome::{Outcome, Verdict};
@@ -15,3 +16,13 @@ pub use crate::types::{
 };
 pub use crate::validator::{AsValidator, Blueprint, Given, Malformed, Validator};
 pub use plutus_test_macros::scenario;
+
+#[cfg(feature = "proptest")]
+pub use {
+    crate::harness::strategies::{self, around},
+    crate::harness::{Move, Property, Stateful},
+    proptest::prelude::{
+        Just, ProptestConfig, Strategy, TestCaseError, any, prop, prop_assert, prop_assert_eq,
+        prop_assert_ne, prop_assume, prop_compose, prop_oneof, proptest,
+    },
+};

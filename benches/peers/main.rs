@@ -7,12 +7,16 @@
 mod buy;
 mod machine;
 mod market;
+#[cfg(feature = "proptest")]
+mod property;
 mod support;
 
 const TOPICS: &[(&str, fn())] = &[
     ("machine", machine::run),
     // Whole transactions.
     ("buy", buy::run),
+    #[cfg(feature = "proptest")]
+    ("property", property::run),
 ];
 
 fn main() {

@@ -139,6 +139,9 @@ impl TestEnvironment {
             ));
         }
         self.session.note_judgement();
+        for listener in &self.session.listeners {
+            listener.call_cost(program, params, evaluation.budget);
+        }
         evaluation
     }
 

@@ -1,13 +1,14 @@
 //! The environment, and the ways to put a transaction through it.
 
 use std::fmt;
+use std::panic::Location;
 use std::sync::{Arc, LazyLock};
 
 use super::Session;
 use crate::complete::{Past, SetupError};
 use crate::ledger::{Depth, Ledger, RuleSet};
 use crate::outcome::{Failure, Outcome};
-use crate::scenario::Scenario;
+use crate::scenario::{Caller, Scenario};
 use crate::types::{Chain, Epoch, Params, Utxo};
 
 /// An in-memory Conway ledger with an evaluator. A clone is a cheap snapshot.
@@ -76,7 +77,7 @@ impl TestEnvironment {
     /// With a report, if the outcome is not what the scenario expects.
     #[track_caller]
     pub fn run(&mut self, scenario: Scenario) -> Outcome {
-        self.conclude(&scenario, Depth::Run)
+        self.conclude(&scenario, Depth::Run, Location::caller())
     }
 
     /// Runs the scenario's validators against exactly the transaction described, with no funding,
@@ -89,7 +90,7 @@ impl TestEnvironment {
         let result = self
             .judged(&scenario, Depth::Invoke)
             .map(|tried| tried.outcome);
-        self.announce(&scenario, result)
+        self.announce(&scenario, result, Location::caller())
     }
 
     /// Runs a finished transaction from any off-chain builder, as
@@ -123,13 +124,18 @@ impl TestEnvironment {
     }
 
     #[track_caller]
-    pub(crate) fn conclude(&mut self, scenario: &Scenario, depth: Depth) -> Outcome {
+    pub(crate) fn conclude(&mut self, scenario: &Scenario, depth: Depth, at: Caller) -> Outcome {
         let result = self.check(scenario, depth);
-        self.announce(scenario, result)
+        self.announce(scenario, result, at)
     }
 
     #[track_caller]
-    fn announce(&self, scenario: &Scenario, result: Result<Outcome, Failure>) -> Outcome {
+    fn announce(
+        &self,
+        scenario: &Scenario,
+        result: Result<Outcome, Failure>,
+        at: Caller,
+    ) -> Outcome {
         let step = scenario.0.name.as_deref();
         match result {
             Ok(outcome) => {
@@ -137,7 +143,7 @@ impl TestEnvironment {
                 self.session.pass(step, || outcome.summary());
                 outcome
             }
-            Err(failure) => self.session.fail(step, failure),
+            Err(failure) => self.session.fail_at(at, step, failure),
         }
     }
 }

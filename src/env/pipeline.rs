@@ -31,11 +31,11 @@ impl TestEnvironment {
         while let Some(control) = controls.pop() {
             // A waiver that a variant inherits is judged once, on the last of them.
             let passed = self
-                .tried_and_judged(control, depth, control.0.waivers)
+                .tried_and_judged(control, depth, control.0.waivers, true)
                 .map_err(Failure::of_control)?;
             needed = needed.union(passed.outcome.broken_rules(true));
         }
-        self.tried_and_judged(scenario, depth, needed)
+        self.tried_and_judged(scenario, depth, needed, false)
     }
 
     fn tried_and_judged(
@@ -43,6 +43,7 @@ impl TestEnvironment {
         scenario: &Scenario,
         depth: Depth,
         needed: RuleSet,
+        is_control: bool,
     ) -> Result<Tried, Failure> {
         let tried = self.try_out(scenario, depth)?;
         judge(&scenario.0, &tried.outcome, needed)?;
@@ -51,6 +52,7 @@ impl TestEnvironment {
             prepared: &tried.prepared,
             scenario,
             outcome: &tried.outcome,
+            is_control,
         };
         self.session
             .listeners

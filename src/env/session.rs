@@ -8,8 +8,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::TestEnvironment;
 use crate::ledger::Ledger;
+use crate::machine::Program;
 use crate::outcome::{Failure, Outcome};
-use crate::scenario::Scenario;
+use crate::scenario::{Caller, Scenario};
+use crate::types::{Budget, Params};
 
 /// Test runners keep all that a test prints, so a loop of a million steps must fall silent.
 const MOST_PASSES_PRINTED: u32 = 100;
@@ -27,11 +29,19 @@ pub(crate) struct Step<'a> {
     pub(crate) prepared: &'a Ledger,
     pub(crate) scenario: &'a Scenario,
     pub(crate) outcome: &'a Outcome,
+    /// Whether it is the scenario before a `.but(..)`, which is never committed.
+    pub(crate) is_control: bool,
 }
 
 /// Sees each step of a test, and may fail it.
 pub(crate) trait Listener: Send + Sync {
     fn step(&self, step: &Step<'_>) -> Result<(), Failure>;
+
+    /// Sees what a call of a program has cost.
+    fn call_cost(&self, _: &Program, _: &Params, _: Budget) {}
+
+    /// Sees a label for a property's run.
+    fn label(&self, _: &str) {}
 }
 
 #[derive(Default)]
@@ -47,6 +57,7 @@ pub(crate) struct Session {
 /// A failure with its heading, on its way out of a test.
 pub(crate) struct Raised {
     pub(crate) heading: String,
+    pub(crate) at: Caller,
     pub(crate) failure: Failure,
 }
 
@@ -75,7 +86,7 @@ impl Session {
         body()
     }
 
-    pub(super) fn note_judgement(&self) {
+    pub(crate) fn note_judgement(&self) {
         self.judged.store(true, Ordering::Relaxed);
     }
 
@@ -92,16 +103,24 @@ impl Session {
 
     #[track_caller]
     pub(crate) fn fail(&self, step: Option<&str>, failure: Failure) -> ! {
-        let at = Location::caller();
+        self.fail_at(Location::caller(), step, failure)
+    }
+
+    #[track_caller]
+    pub(crate) fn fail_at(&self, at: Caller, step: Option<&str>, failure: Failure) -> ! {
         let heading = format!("{} ({}:{})", self.title(step), at.file(), at.line());
-        let raised = Raised { heading, failure };
+        let raised = Raised {
+            heading,
+            at,
+            failure,
+        };
         if self.quiet {
             std::panic::resume_unwind(Box::new(raised));
         }
         panic!("{raised}");
     }
 
-    fn title(&self, step: Option<&str>) -> String {
+    pub(crate) fn title(&self, step: Option<&str>) -> String {
         let thread = std::thread::current();
         let test = self.name.as_deref().or(thread.name()).unwrap_or("scenario");
         step.map_or_else(|| test.into(), |step| format!("{test} / {step}"))

@@ -7,7 +7,7 @@ use super::TestEnvironment;
 use crate::complete::{Fact, SetupError, enter_given};
 use crate::ledger::{Depth, Ledger, Rule};
 use crate::outcome::{Failure, FailureKind};
-use crate::scenario::Scenario;
+use crate::scenario::{Caller, Scenario};
 use crate::types::{
     Credential, Epoch, Key, OutRef, Output, Params, ScriptHash, Slot, Time, Utxo, Value, key,
 };
@@ -116,6 +116,14 @@ impl TestEnvironment {
     pub fn set_guardrail(&mut self, script: impl Into<Option<ScriptHash>>) {
         self.ledger.set_guardrail(script);
         self.past.remember(Fact::Guardrail);
+    }
+
+    /// Labels this run of a property, whose report gives each label's share of the runs.
+    pub fn label(&self, label: &str) {
+        self.session
+            .listeners
+            .iter()
+            .for_each(|listener| listener.label(label));
     }
 
     /// When the current slot started.
@@ -238,7 +246,12 @@ impl TestEnvironment {
 
     #[track_caller]
     pub(crate) fn setup_error(&self, problem: String) -> ! {
+        self.setup_error_at(Location::caller(), problem)
+    }
+
+    #[track_caller]
+    pub(crate) fn setup_error_at(&self, at: Caller, problem: String) -> ! {
         self.session
-            .fail(None, SetupError::new(Location::caller(), problem).into())
+            .fail_at(at, None, SetupError::new(at, problem).into())
     }
 }

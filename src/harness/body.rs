@@ -1,37 +1,42 @@
 //! What a test's function may take and return.
 
 use std::fmt::Debug;
+use std::panic::Location;
 
 use crate::env::TestEnvironment;
 use crate::ledger::Depth;
-use crate::scenario::Scenario;
+use crate::scenario::{Caller, Scenario};
 
 /// What a `#[scenario]` function returns.
 #[diagnostic::on_unimplemented(
     message = "a `#[scenario]` function cannot return `{Self}`",
-    note = "return a `Scenario`, nothing, or a `Result` of either"
+    note = "return a `Scenario`, a `Stateful`, nothing, or a `Result` of one of those"
 )]
 pub trait Conclusion {
-    /// Judges whatever is left to judge.
+    /// Judges whatever is left to judge, and reports a failure at `at`.
     #[track_caller]
-    fn conclude(self, env: &mut TestEnvironment, depth: Depth);
+    fn conclude_at(self, env: &mut TestEnvironment, depth: Depth, at: &'static Location<'static>);
 }
 
 impl Conclusion for () {
-    fn conclude(self, _: &mut TestEnvironment, _: Depth) {}
+    fn conclude_at(self, _: &mut TestEnvironment, _: Depth, _: Caller) {}
 }
 
 impl Conclusion for Scenario {
-    fn conclude(self, env: &mut TestEnvironment, depth: Depth) {
-        env.conclude(&self, depth);
+    fn conclude_at(self, env: &mut TestEnvironment, depth: Depth, at: Caller) {
+        env.conclude(&self, depth, at);
     }
 }
 
-impl<T: Conclusion, E: Debug> Conclusion for Result<T, E> {
-    fn conclude(self, env: &mut TestEnvironment, depth: Depth) {
+impl<T: Conclusion, E: Debug + 'static> Conclusion for Result<T, E> {
+    fn conclude_at(self, env: &mut TestEnvironment, depth: Depth, at: Caller) {
         match self {
-            Ok(conclusion) => conclusion.conclude(env, depth),
-            Err(error) => env.setup_error(format!("the test returned an error: {error:?}")),
+            Ok(conclusion) => conclusion.conclude_at(env, depth, at),
+            Err(error) => {
+                #[cfg(feature = "proptest")]
+                super::property::raise_test_case_error(&error);
+                env.setup_error_at(at, format!("the test returned an error: {error:?}"))
+            }
         }
     }
 }

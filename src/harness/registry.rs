@@ -1,10 +1,11 @@
 //! The tests that `#[scenario]` has registered in this binary.
 
+use super::Tolerance;
 use crate::env::TestEnvironment;
 use crate::ledger::Depth;
 
 /// One test made by `#[scenario]`; each named case is one.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct ScenarioTest {
     #[doc(hidden)]
     pub module: &'static str,
@@ -29,6 +30,10 @@ pub struct Options {
     pub depth: Depth,
     /// Whether the test is marked `#[ignore]`.
     pub ignored: bool,
+    /// How many runs a property or a stateful test has.
+    pub cases: Option<u32>,
+    /// Present if the test's costs are held to a baseline.
+    pub budget: Option<Tolerance>,
 }
 
 impl Options {
@@ -36,13 +41,15 @@ impl Options {
     pub const DEFAULT: Self = Self {
         depth: Depth::Run,
         ignored: false,
+        cases: None,
+        budget: None,
     };
 }
 
 /// A test's function, with its cases and fixtures filled in.
 #[derive(Clone, Copy, Debug)]
 pub enum Body {
-    /// It runs once.
+    /// It is called once, and repeats itself if it is a property.
     Plain(fn(&mut TestEnvironment, Depth)),
 }
 
@@ -65,5 +72,13 @@ impl ScenarioTest {
     /// The test's path, starting with the name of its crate.
     pub fn name(&self) -> String {
         format!("{}::{}", self.module, self.function)
+    }
+
+    /// The path by which test runners know it.
+    pub(super) fn name_within_crate(&self) -> String {
+        let name = self.name();
+        name.split_once("::")
+            .map_or(&*name, |(_, rest)| rest)
+            .into()
     }
 }

@@ -27,7 +27,9 @@ pub(crate) fn judge(
 fn check_verdict(parts: &Parts, outcome: &Outcome) -> Result<(), Failure> {
     let verdict = outcome.verdict();
     let expected = match &parts.expectation.verdict {
-        Expected::Accepted if verdict == Verdict::Accepted => return Ok(()),
+        Expected::Accepted if verdict == Verdict::Accepted || parts.expectation.any_verdict => {
+            return Ok(());
+        }
         Expected::Accepted => "the transaction to be accepted".into(),
         Expected::Refused(rules) if *rules == outcome.broken_rules(false) => return Ok(()),
         Expected::Refused(rules) => {

@@ -1,6 +1,8 @@
 //! Stating what should become of a transaction.
 
-use super::{Noted, Run, Scenario};
+use std::borrow::Cow;
+
+use super::{Caller, Noted, Run, Scenario};
 use crate::ledger::{Rule, RuleSet};
 use crate::types::Budget;
 
@@ -9,6 +11,10 @@ pub(crate) struct Expectation {
     pub(crate) verdict: Expected,
     /// The condition given to `expect_accepted_if`, so that a property can tell if it never varied.
     pub(crate) condition: Option<bool>,
+    pub(crate) condition_at: Option<Caller>,
+    /// Set on a stateful test's step that states no verdict, which may then have any.
+    pub(crate) any_verdict: bool,
+    pub(crate) labels: Vec<Cow<'static, str>>,
     pub(crate) budget: Option<Budget>,
     pub(crate) traces: Vec<TraceCheck>,
     pub(crate) function_result_allowed: bool,
@@ -108,11 +114,18 @@ impl Scenario {
     #[track_caller]
     pub fn expect_accepted_if(mut self, condition: bool) -> Self {
         self.0.expectation.condition = Some(condition);
+        self.0.expectation.condition_at = Some(std::panic::Location::caller());
         if condition {
             self
         } else {
             self.expect_failure()
         }
+    }
+
+    /// Labels this run of a property, whose report gives each label's share of the runs.
+    pub fn label(mut self, label: impl Into<Cow<'static, str>>) -> Self {
+        self.0.expectation.labels.push(label.into());
+        self
     }
 
     /// All scripts together must use at most `ceiling`, whether they pass or fail.

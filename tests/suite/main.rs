@@ -9,6 +9,11 @@ mod call;
 mod completion;
 mod conservation;
 mod contracts;
+mod growth;
 mod invalid_buys;
 mod negative;
+#[cfg(feature = "proptest")]
+mod properties;
 mod purposes;
+#[cfg(feature = "proptest")]
+mod stateful;

@@ -1,11 +1,12 @@
 //! Writing the tests and the registry entry for a `#[scenario]` function.
 
 use proc_macro2::{Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Ident;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
+use super::generated;
 use super::parse::{Case, Parameter, Test};
 
 /// The body and the entries stay outside the `#[test]`s, so that a benchmark can include the file.
@@ -62,6 +63,7 @@ fn entry(test: &Test, case: Option<&Case>) -> TokenStream {
                 let value = case.map(|case| &case.values[*position]);
                 quote!(#value)
             }
+            Parameter::Generated(_) => generated::input(index).into_token_stream(),
             Parameter::Fixture(path) => {
                 let value = local(&format!("fixture_{index}"));
                 fixtures.push(quote_spanned! {path.span()=>
@@ -73,8 +75,13 @@ fn entry(test: &Test, case: Option<&Case>) -> TokenStream {
     }
     let options = &test.options;
     // These tokens take the test's own span, so that reports point at its line.
-    let conclude =
-        quote_spanned!(span=> ::plutus_test::harness::Conclusion::conclude(#result, #env, #depth));
+    let conclude = quote_spanned!(span=> ::plutus_test::harness::Conclusion::conclude_at(#result, #env, #depth, ::core::panic::Location::caller()));
+    let once = quote! {
+        #(#fixtures)*
+        let #result = #name(#(#arguments),*);
+        #conclude
+    };
+    let body = generated::repeat(test, case, &env, once, span);
     let line = quote_spanned!(span=> ::core::line!());
     quote! {
         ::plutus_test::harness::ScenarioTest {
@@ -87,11 +94,7 @@ fn entry(test: &Test, case: Option<&Case>) -> TokenStream {
                 #(#options,)*
                 ..::plutus_test::harness::Options::DEFAULT
             },
-            body: ::plutus_test::harness::Body::Plain(|#env, #depth| {
-                #(#fixtures)*
-                let #result = #name(#(#arguments),*);
-                #conclude
-            }),
+            body: ::plutus_test::harness::Body::Plain(|#env, #depth| { #body }),
         }
     }
 }

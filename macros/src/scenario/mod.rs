@@ -1,6 +1,8 @@
 //! `#[scenario]`: a function becomes ordinary tests and an entry in the registry.
 
 mod expand;
+mod generated;
+mod options;
 mod parse;
 
 use proc_macro2::TokenStream;

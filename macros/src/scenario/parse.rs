@@ -2,9 +2,11 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::parse::Parser;
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Error, Expr, FnArg, Ident, ItemFn, Pat, Path, Result, Token, Type};
+use syn::spanned::Spanned;
+use syn::{Attribute, Error, Expr, FnArg, Ident, ItemFn, Pat, PatType, Path, Result, Token, Type};
+
+use super::options::options;
 
 pub(super) struct Test {
     /// The function, with our attributes removed.
@@ -28,13 +30,15 @@ pub(super) enum Parameter {
     /// The case's value at this position.
     Case(usize),
     Fixture(Path),
+    /// A value from this strategy.
+    Generated(Box<Expr>),
 }
 
 impl Test {
     pub(super) fn new(arguments: TokenStream, function: TokenStream) -> Result<Self> {
         let mut test = Self {
             function: syn::parse2(function)?,
-            options: options(arguments)?,
+            options: Vec::new(),
             test_attributes: Vec::new(),
             cases: Vec::new(),
             parameters: Vec::new(),
@@ -54,7 +58,26 @@ impl Test {
             test.parameters.push(parameter(input, &mut case_values)?);
         }
         test.check_cases(case_values)?;
+        let generated = test
+            .parameters
+            .iter()
+            .any(|parameter| matches!(parameter, Parameter::Generated(_)));
+        test.options.extend(options(arguments, generated)?);
         Ok(test)
+    }
+
+    /// Each parameter with its declaration.
+    pub(super) fn declared_parameters(&self) -> impl Iterator<Item = (&Parameter, &PatType)> {
+        let declarations = self
+            .function
+            .sig
+            .inputs
+            .iter()
+            .filter_map(|input| match input {
+                FnArg::Typed(declared) => Some(declared),
+                FnArg::Receiver(_) => None,
+            });
+        self.parameters.iter().zip(declarations)
     }
 
     fn take_attribute(&mut self, attribute: Attribute) -> Result<()> {
@@ -111,20 +134,6 @@ impl Test {
     }
 }
 
-fn options(arguments: TokenStream) -> Result<Vec<TokenStream>> {
-    let mut options = Vec::new();
-    let parser = syn::meta::parser(|option| {
-        if option.path.is_ident("invoke") {
-            options.push(quote!(depth: ::plutus_test::ledger::Depth::Invoke));
-        } else {
-            return Err(option.error("unknown option; `#[scenario]` takes `invoke`"));
-        }
-        Ok(())
-    });
-    parser.parse2(arguments)?;
-    Ok(options)
-}
-
 fn parameter(input: &mut FnArg, case_values: &mut usize) -> Result<Parameter> {
     let FnArg::Typed(input) = input else {
         return Err(Error::new_spanned(input, "a scenario is a free function"));
@@ -139,6 +148,16 @@ fn parameter(input: &mut FnArg, case_values: &mut usize) -> Result<Parameter> {
     if take("case").is_some() {
         *case_values += 1;
         return Ok(Parameter::Case(*case_values - 1));
+    }
+    if let Some(strategy) = take("strategy") {
+        return strategy.parse_args().map(Parameter::Generated);
+    }
+    if let Some(any) = take("any") {
+        any.meta.require_path_only()?;
+        let ty = &input.ty;
+        return Ok(Parameter::Generated(
+            syn::parse_quote_spanned!(ty.span()=> ::plutus_test::proptest::arbitrary::any::<#ty>()),
+        ));
     }
     if let Some(from) = take("from") {
         return from.parse_args().map(Parameter::Fixture);
