@@ -44,6 +44,11 @@ impl<'a> Tokens<'a> {
         self.position
     }
 
+    /// Moves to the first byte of another value.
+    pub(crate) fn seek(&mut self, position: usize) {
+        (self.position, self.end_owed) = (position, false);
+    }
+
     /// Whether the next token is [`Token::End`].
     #[inline]
     pub(crate) fn at_end(&self) -> bool {

@@ -6,29 +6,52 @@ use std::rc::Rc;
 use std::sync::LazyLock;
 use std::thread::LocalKey;
 
-use quick_cache::{sync, unsync};
+use foldhash::fast::RandomState;
+use quick_cache::{OptionsBuilder, UnitWeighter, sync, unsync};
 
 const SHARED_ITEMS: usize = 512;
 const OWN_ITEMS: usize = 64;
 
+/// One shard is enough behind the threads' own caches, and spares asking the system for its cores.
+fn options(items: usize) -> quick_cache::Options {
+    let mut options = OptionsBuilder::new();
+    options
+        .shards(1)
+        .estimated_items_capacity(items)
+        .weight_capacity(items as u64);
+    options.build().expect("complete options")
+}
+
 /// One thread's part. A hit here writes to no memory that another thread reads.
-pub(super) struct Own<K, V>(RefCell<unsync::Cache<K, Rc<V>>>);
+pub(super) struct Own<K, V>(RefCell<unsync::Cache<K, Rc<V>, UnitWeighter, RandomState>>);
 
 impl<K: Eq + Hash, V> Own<K, V> {
     pub(super) fn new() -> Self {
-        Self(RefCell::new(unsync::Cache::new(OWN_ITEMS)))
+        Self(RefCell::new(unsync::Cache::with_options(
+            options(OWN_ITEMS),
+            UnitWeighter,
+            RandomState::default(),
+            Default::default(),
+        )))
     }
 }
 
 pub(super) struct Cache<K: 'static, V: 'static> {
-    shared: LazyLock<sync::Cache<K, V>>,
+    shared: LazyLock<sync::Cache<K, V, UnitWeighter, RandomState>>,
     own: &'static LocalKey<Own<K, V>>,
 }
 
 impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
     pub(super) const fn new(own: &'static LocalKey<Own<K, V>>) -> Self {
         Self {
-            shared: LazyLock::new(|| sync::Cache::new(SHARED_ITEMS)),
+            shared: LazyLock::new(|| {
+                sync::Cache::with_options(
+                    options(SHARED_ITEMS),
+                    UnitWeighter,
+                    RandomState::default(),
+                    Default::default(),
+                )
+            }),
             own,
         }
     }

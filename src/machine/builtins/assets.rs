@@ -39,7 +39,7 @@ pub(super) fn compute<'a>(
             return assets_from_entries(policies, heap);
         }
     };
-    result.map_err(|error| error.to_string())
+    result.map_err(|error| error.to_string().into())
 }
 
 const NOT_A_VALUE: &str = "expected a map from bytes to maps from bytes to integers";

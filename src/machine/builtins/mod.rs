@@ -21,7 +21,17 @@ use crate::data::DataWriter;
 const DATA_SIZE_LIMIT: i64 = 1 << 26;
 
 /// A builtin's result, or why it refused its arguments.
-type Outcome<'a> = Result<Value<'a>, String>;
+type Outcome<'a> = Result<Value<'a>, Cause>;
+
+/// Boxed, so that an [`Outcome`] stays in two registers.
+pub(super) struct Cause(pub(super) Box<String>);
+
+impl<T: Into<String>> From<T> for Cause {
+    #[cold]
+    fn from(cause: T) -> Self {
+        Self(Box::new(cause.into()))
+    }
+}
 
 /// What builtins use and change.
 pub(super) struct Runtime<'a> {
@@ -88,9 +98,11 @@ impl<'a> Runtime<'a> {
         if builtin == Builtin::EqualsData {
             return Ok(Value::bool(equal));
         }
-        self.compute(builtin, arguments).map_err(failed)
+        self.compute(builtin, arguments)
+            .map_err(|cause| failed(*cause.0))
     }
 
+    #[inline]
     fn compute(&mut self, builtin: Builtin, arguments: &[Value<'a>]) -> Outcome<'a> {
         use Builtin::*;
         let (heap, first) = (self.heap, arguments[0]);
@@ -133,7 +145,7 @@ impl<'a> Runtime<'a> {
             | MkNilData | MkNilPairData | DropList | LengthOfArray | ListToArray | IndexArray => {
                 structure::compute(builtin, arguments, self.types, heap).ok_or_else(|| {
                     let (expected, culprit) = structure::expectation(builtin, arguments);
-                    self.mismatch(&expected, culprit)
+                    self.mismatch(&expected, culprit).into()
                 })
             }
             SerialiseData => {

@@ -38,7 +38,7 @@ pub(super) enum Shape {
 #[derive(Clone, Copy)]
 pub(super) struct Formula {
     shape: Shape,
-    parameters: [i64; 8],
+    parameters: [Cost; 8],
     v3: bool,
     van_rossem: bool,
 }
@@ -61,9 +61,9 @@ impl Formula {
             Interaction | Containment => 4,
             Linear(_) | Sum | Product | Smaller | Larger | LargerOfLastTwo | WidthOrLinear => 2,
         };
-        let mut parameters = [0; 8];
+        let mut parameters = [Saturating(0); 8];
         for (parameter, value) in parameters[..count].iter_mut().zip(source) {
-            *parameter = value;
+            parameter.0 = value;
         }
         Self {
             shape,
@@ -79,17 +79,21 @@ impl Formula {
 
     /// The largest size that a linear formula prices within `available`; -1 if there is none.
     pub(super) fn affordable_size(&self, available: i64) -> i64 {
-        match self.parameters {
-            [intercept, ..] if intercept > available => -1,
-            [intercept, slope, ..] if slope > 0 => available.saturating_sub(intercept) / slope,
+        match (self.parameters[0].0, self.parameters[1].0) {
+            (intercept, _) if intercept > available => -1,
+            (intercept, slope) if slope > 0 => available.saturating_sub(intercept) / slope,
             _ => i64::MAX,
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn cost(&self, sizes: &Sizes) -> i64 {
-        let [a, b, c, d, ..] = self.parameters.map(Saturating);
-        let [x, y, z, _] = sizes.map(Saturating);
+        let [a, b, c, d, ..] = self.parameters;
+        let (x, y, z) = (
+            Saturating(sizes[0]),
+            Saturating(sizes[1]),
+            Saturating(sizes[2]),
+        );
         let size = |position: u8| Saturating(sizes[usize::from(position & 3)]);
         let cost = match self.shape {
             Shape::Fixed => a,
@@ -129,10 +133,10 @@ impl Formula {
 
     fn division(&self, x: Cost, y: Cost) -> Cost {
         if !self.v3 {
-            let [_, intercept, slope, ..] = self.parameters.map(Saturating);
+            let [_, intercept, slope, ..] = self.parameters;
             return intercept + slope * (x * y);
         }
-        let [_, c00, c01, c02, c10, c11, c20, minimum] = self.parameters.map(Saturating);
+        let [_, c00, c01, c02, c10, c11, c20, minimum] = self.parameters;
         minimum.max(c00 + c10 * x + c01 * y + c20 * x * x + c11 * x * y + c02 * y * y)
     }
 }

@@ -5,9 +5,9 @@
 
 use smallvec::SmallVec;
 
-use super::code::Place;
-use super::compile::{Compiler, Next, Scope, Subject, Waiting};
-use super::instruction::Op;
+use super::compile::{Compiler, Next, Scope, Waiting};
+use super::instruction::{Immediate, Op};
+use super::place::Subject;
 use crate::machine::Builtin;
 use crate::machine::cost::Step;
 use crate::machine::syntax::{Node, Site};
@@ -31,13 +31,13 @@ impl Compiler<'_> {
             self.step(Step::Constr, subject);
             let start = self.waiting.len();
             for &field in fields {
-                let argument = Some(Subject::Evaluated(self.evaluate(Subject::Term(field))));
+                let argument = Some(Subject::evaluated(self.evaluate(Subject::term(field))));
                 self.waiting.push(Waiting { argument, site });
             }
             self.waiting[start..].reverse();
-            return Some(Subject::Term(branch));
+            return Some(Subject::term(branch));
         }
-        let subject = self.evaluate(Subject::Term(subject));
+        let subject = self.evaluate(Subject::term(subject));
         let subject = self.operand(subject);
         let awaiting = self.begin_arms(scope);
         self.at(site);
@@ -49,14 +49,14 @@ impl Compiler<'_> {
         for (arm, &branch) in branches.iter().enumerate() {
             if self.batched
                 && let Node::Lambda(..) = self.tree.node(branch)
-                && let Place::Immediate { value, .. } = self.closure(branch, Tag::Lambda, false)
             {
+                let value = Immediate(self.closure(branch, Tag::Lambda, false).word());
                 self.words[start + 3 + arm] = value.extra() << 1 | 1;
                 continue;
             }
             self.words[start + 3 + arm] = ((self.words.len() - start) as u32) << 1;
             (self.steps, self.next_slot) = (0, first_slot);
-            self.expression(Subject::Term(branch), self.waiting.len(), true);
+            self.expression(Subject::term(branch), self.waiting.len(), true);
             last_slot = last_slot.max(self.next_slot);
         }
         self.end_arms(awaiting, last_slot, scope)
@@ -75,9 +75,9 @@ impl Compiler<'_> {
         // An arm that is one step from a value is left for the path that takes it.
         let mut unevaluated = 0;
         for arm in arms.iter_mut() {
-            match *arm {
-                Subject::Term(site) if is_atom(self.tree.node(site)) => unevaluated += 1,
-                _ => *arm = Subject::Evaluated(self.evaluate(*arm)),
+            match arm.place() {
+                Err(site) if is_atom(self.tree.node(site)) => unevaluated += 1,
+                _ => *arm = Subject::evaluated(self.evaluate(*arm)),
             }
         }
         let mut carried = SmallVec::<[Waiting; CARRIED_LIMIT]>::new();
@@ -88,7 +88,7 @@ impl Compiler<'_> {
                 .rev()
                 .filter_map(|each| each.argument.as_mut())
             {
-                *argument = Subject::Evaluated(self.evaluate(*argument));
+                *argument = Subject::evaluated(self.evaluate(*argument));
             }
         }
         let subject = self.operand(subject);
@@ -113,7 +113,7 @@ impl Compiler<'_> {
             if let Some(jump) = position.checked_sub(implicit) {
                 self.words[jumps + jump] = (self.words.len() - start) as u32;
             }
-            self.steps = steps - u32::from(matches!(arm, Subject::Term(_)));
+            self.steps = steps - u32::from(arm.place().is_err());
             self.next_slot = first_slot;
             let outer = self.waiting.len();
             self.waiting.extend_from_slice(&carried);
@@ -159,7 +159,7 @@ impl Compiler<'_> {
         let awaiting = awaiting?;
         let place = self.target(scope);
         self.words[awaiting + 1] = (self.words.len() - awaiting) as u32;
-        Some(Subject::Evaluated(place))
+        Some(Subject::evaluated(place))
     }
 }
 

@@ -8,26 +8,14 @@ use bumpalo::Bump;
 
 use super::compile::{Compiler, Workspace};
 use super::instruction::Immediate;
-use crate::machine::syntax::{Binder, ConstantId, Site, Tree};
+use super::place::Place;
+use crate::machine::syntax::{Binder, Site, Tree};
 use crate::machine::values::Tag;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::machine) enum Mode {
     Batched,
     Stepped,
-}
-
-/// Where a value is at run time. A depth counts frames from the root.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Place {
-    Slot { depth: u32, slot: u32 },
-    Immediate { depth: u32, value: Immediate },
-    Constant(ConstantId),
-}
-
-impl Place {
-    /// For variables not yet reached, and for code that follows a failure.
-    pub(super) const UNUSED: Self = Self::Slot { depth: 0, slot: 0 };
 }
 
 /// What running a function needs. It is complete once `arity` is not [`Entry::PENDING`].

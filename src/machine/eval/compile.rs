@@ -5,14 +5,13 @@
 //! builtin that meets all it needs becomes one instruction. Each variable gets a fixed slot in its
 //! function's frame, or simply names the place of its value.
 
-use smallvec::SmallVec;
-
-use super::code::{Entry, Mode, Origin, Place, State};
+use super::code::{Entry, Mode, Origin, State};
 use super::instruction::{Immediate, Op, operand};
+use super::place::{Place, SLOT_BYTES, Subject};
 use crate::machine::Builtin;
 use crate::machine::cost::Step;
 use crate::machine::syntax::{Node, Site, Tree};
-use crate::machine::values::{Tag, Value};
+use crate::machine::values::Tag;
 
 /// Deeper terms become blocks, which bounds the compiler's recursion.
 const NESTING_LIMIT: u32 = 48;
@@ -20,14 +19,7 @@ const NESTING_LIMIT: u32 = 48;
 /// A partial application copies its arguments, so their number is kept small.
 const ARITY_LIMIT: u32 = 16;
 
-const SLOT_BYTES: u32 = size_of::<Value<'_>>() as u32;
 const LARGE_FRAME_SLOTS: u32 = 256;
-
-#[derive(Clone, Copy)]
-pub(super) enum Subject {
-    Term(Site),
-    Evaluated(Place),
-}
 
 /// A force or an argument, with the site of the term that supplies it.
 #[derive(Clone, Copy)]
@@ -40,6 +32,8 @@ pub(super) struct Waiting {
 #[derive(Default)]
 pub(super) struct Workspace {
     pub(super) words: Vec<u32>,
+    /// Those of the instructions whose arguments are being compiled.
+    operands: Vec<u32>,
     /// The last is met first.
     pub(super) waiting: Vec<Waiting>,
 }
@@ -50,6 +44,7 @@ pub(super) struct Compiler<'a> {
     pub(super) batched: bool,
     pub(super) words: Vec<u32>,
     pub(super) waiting: Vec<Waiting>,
+    operands: Vec<u32>,
     depth: u32,
     nesting: u32,
     /// Steps on this path that no instruction accounts for yet.
@@ -113,17 +108,22 @@ impl<'a> Compiler<'a> {
             while arity < most
                 && let Node::Lambda(binder, inner) = tree.node(body)
             {
-                state.places[binder.0 as usize] = Place::Slot { depth, slot: arity };
+                state.places[binder.0 as usize] = Place::slot(depth, arity);
                 (arity, body) = (arity + 1, inner);
             }
         }
-        let Workspace { words, waiting } = std::mem::take(&mut state.workspace);
+        let Workspace {
+            words,
+            operands,
+            waiting,
+        } = std::mem::take(&mut state.workspace);
         let mut compiler = Self {
             state,
             tree,
             batched,
             words,
             waiting,
+            operands,
             depth,
             nesting: 0,
             steps: arity.saturating_sub(1),
@@ -135,10 +135,11 @@ impl<'a> Compiler<'a> {
         if !batched && !origin.is_block {
             compiler.words.extend([Op::Enter.with(0), origin.site.0]);
         }
-        compiler.expression(Subject::Term(body), 0, true);
+        compiler.expression(Subject::term(body), 0, true);
         let Self {
             state,
             mut words,
+            operands,
             waiting,
             frame_slots,
             ..
@@ -146,7 +147,11 @@ impl<'a> Compiler<'a> {
         if frame_slots > LARGE_FRAME_SLOTS {
             words.insert(0, Op::CheckRoom.with(0));
         }
-        state.workspace = Workspace { words, waiting };
+        state.workspace = Workspace {
+            words,
+            operands,
+            waiting,
+        };
         (arity, frame_slots * SLOT_BYTES)
     }
 
@@ -159,28 +164,26 @@ impl<'a> Compiler<'a> {
             closures: self.closures,
         };
         if self.nesting >= NESTING_LIMIT
-            && let Subject::Term(site) = subject
+            && let Err(site) = subject.place()
         {
             self.waiting.push(Waiting {
                 argument: None,
                 site,
             });
-            subject = Subject::Evaluated(self.closure(site, Tag::Delay, true));
+            subject = Subject::evaluated(self.closure(site, Tag::Delay, true));
         }
         self.nesting += 1;
         let result = loop {
-            let next = match subject {
-                Subject::Term(site) => self.term(site, scope),
-                Subject::Evaluated(place) if self.waiting.len() > outer => {
-                    self.eliminate(place, scope)
-                }
-                Subject::Evaluated(place) if tail => {
+            let next = match subject.place() {
+                Err(site) => self.term(site, scope),
+                Ok(place) if self.waiting.len() > outer => self.eliminate(place, scope),
+                Ok(place) if tail => {
                     let value = self.operand(place);
                     self.transfer(Op::Return);
                     self.words.push(value);
                     None
                 }
-                Subject::Evaluated(place) => break place,
+                Ok(place) => break place,
             };
             let Some(next) = next else {
                 break Place::UNUSED;
@@ -193,9 +196,9 @@ impl<'a> Compiler<'a> {
 
     #[inline]
     pub(super) fn evaluate(&mut self, subject: Subject) -> Place {
-        match subject {
-            Subject::Evaluated(place) => place,
-            Subject::Term(site) => match self.atom(site, self.tree.node(site)) {
+        match subject.place() {
+            Ok(place) => place,
+            Err(site) => match self.atom(site, self.tree.node(site)) {
                 Some(place) => place,
                 None => self.expression(subject, self.waiting.len(), false),
             },
@@ -207,8 +210,8 @@ impl<'a> Compiler<'a> {
     fn atom(&mut self, site: Site, node: Node<'_>) -> Option<Place> {
         let (kind, place) = match node {
             Node::Var(binder) => (Step::Var, self.state.places[binder.0 as usize]),
-            Node::Constant(id) => (Step::Constant, Place::Constant(id)),
-            Node::Builtin(builtin) => (Step::Builtin, builtin_place(builtin, 0)),
+            Node::Constant(id) => (Step::Constant, Place::constant(id)),
+            Node::Builtin(builtin) => (Step::Builtin, Place::builtin(builtin, 0)),
             Node::Lambda(..) => (Step::Lambda, self.closure(site, Tag::Lambda, false)),
             Node::Delay(_) => (Step::Delay, self.closure(site, Tag::Delay, false)),
             _ => return None,
@@ -226,7 +229,7 @@ impl<'a> Compiler<'a> {
                 Node::Apply(function, argument) => {
                     self.step(Step::Apply, site);
                     self.waiting.push(Waiting {
-                        argument: Some(Subject::Term(argument)),
+                        argument: Some(Subject::term(argument)),
                         site,
                     });
                     function
@@ -250,7 +253,7 @@ impl<'a> Compiler<'a> {
                 }
                 Node::Constr(tag, fields) => {
                     self.step(Step::Constr, site);
-                    return Some(Subject::Evaluated(self.constr(tag, fields, scope)));
+                    return Some(Subject::evaluated(self.constr(tag, fields, scope)));
                 }
                 Node::Case(subject, branches) => {
                     self.step(Step::Case, site);
@@ -265,7 +268,7 @@ impl<'a> Compiler<'a> {
                     self.waiting.truncate(scope.outer);
                     return None;
                 }
-                _ => return self.atom(site, node).map(Subject::Evaluated),
+                _ => return self.atom(site, node).map(Subject::evaluated),
             };
         }
     }
@@ -289,7 +292,7 @@ impl<'a> Compiler<'a> {
 
     /// Gives a value the next force or arguments.
     fn eliminate(&mut self, mut place: Place, scope: Scope) -> Next {
-        if let Some((builtin, mut forces)) = as_builtin(place) {
+        if let Some((builtin, mut forces)) = place.as_builtin() {
             while forces < builtin.forces() && self.take_force(scope) {
                 forces += 1;
             }
@@ -300,20 +303,19 @@ impl<'a> Compiler<'a> {
             {
                 return self.builtin(builtin, waiting[start].site, scope);
             }
-            place = builtin_place(builtin, forces);
+            place = Place::builtin(builtin, forces);
             if waiting.is_empty() {
-                return Some(Subject::Evaluated(place));
+                return Some(Subject::evaluated(place));
             }
         }
         let site = self.waiting[self.waiting.len() - 1].site;
-        let mut operands = SmallVec::<[u32; 16]>::new();
-        while (self.batched || operands.is_empty())
+        let first = self.operands.len();
+        while (self.batched || self.operands.len() == first)
             && let Some(argument) = self.take_argument(scope)
         {
-            let argument = self.evaluate(argument);
-            operands.push(self.operand(argument));
+            self.hold_operand(argument);
         }
-        let is_force = operands.is_empty() && self.take_force(scope);
+        let is_force = self.operands.len() == first && self.take_force(scope);
         let tail = scope.tail && self.waiting.len() == scope.outer;
         let value = self.operand(place);
         self.at(site);
@@ -325,16 +327,16 @@ impl<'a> Compiler<'a> {
         });
         self.words.push(value);
         if !is_force {
-            self.words.push(operands.len() as u32);
-            self.words.extend_from_slice(&operands);
+            self.words.push((self.operands.len() - first) as u32);
+            self.write_operands(first);
         }
-        (!tail).then(|| Subject::Evaluated(self.target(scope)))
+        (!tail).then(|| Subject::evaluated(self.target(scope)))
     }
 
     /// All of its arguments are waiting.
     fn builtin(&mut self, builtin: Builtin, site: Site, scope: Scope) -> Next {
         use Builtin::*;
-        let mut arguments = [Subject::Term(site); Builtin::MAX_ARITY];
+        let mut arguments = [Subject::term(site); Builtin::MAX_ARITY];
         let arguments = &mut arguments[..builtin.arity()];
         for argument in arguments.iter_mut() {
             *argument = self.take_argument(scope).expect("a waiting argument");
@@ -365,30 +367,24 @@ impl<'a> Compiler<'a> {
             NullList | MapData | ListData | IData | BData | MkNilData | MkNilPairData => Op::Unary,
             _ => Op::Builtin,
         };
-        let mut operands = [0; Builtin::MAX_ARITY];
-        for (operand, &argument) in operands.iter_mut().zip(&*arguments) {
-            let place = self.evaluate(argument);
-            *operand = self.operand(place);
+        let first = self.operands.len();
+        for &argument in &*arguments {
+            self.hold_operand(argument);
         }
         self.at(site);
         self.last_builtin = Some(self.words.len());
         self.words.push(op.with(builtin as u32));
-        self.words
-            .extend(operands.into_iter().take(arguments.len()));
-        Some(Subject::Evaluated(self.target(scope)))
+        self.write_operands(first);
+        Some(Subject::evaluated(self.target(scope)))
     }
 
     fn constr(&mut self, tag: u64, fields: &[Site], scope: Scope) -> Place {
         if fields.is_empty() && tag < Immediate::EXTRA_LIMIT {
-            return Place::Immediate {
-                depth: 0,
-                value: Immediate::new(Tag::Constr, tag as u32),
-            };
+            return Place::immediate(0, Immediate::new(Tag::Constr, tag as u32));
         }
-        let mut operands = SmallVec::<[u32; 16]>::new();
+        let first = self.operands.len();
         for &field in fields {
-            let place = self.evaluate(Subject::Term(field));
-            operands.push(self.operand(place));
+            self.hold_operand(Subject::term(field));
         }
         let count = fields.len() as u32;
         if tag < u64::from(u32::MAX) {
@@ -397,7 +393,7 @@ impl<'a> Compiler<'a> {
             self.words
                 .extend([Op::WideConstr.with(count), tag as u32, (tag >> 32) as u32]);
         }
-        self.words.extend_from_slice(&operands);
+        self.write_operands(first);
         self.target(scope)
     }
 
@@ -405,9 +401,9 @@ impl<'a> Compiler<'a> {
     pub(super) fn closure(&mut self, site: Site, tag: Tag, is_block: bool) -> Place {
         self.closures += 1;
         let depth = self.depth;
-        Place::Immediate {
+        Place::immediate(
             depth,
-            value: self.state.declare(
+            self.state.declare(
                 Origin {
                     site,
                     depth,
@@ -415,7 +411,7 @@ impl<'a> Compiler<'a> {
                 },
                 tag,
             ),
-        }
+        )
     }
 
     #[inline(always)]
@@ -456,31 +452,43 @@ impl<'a> Compiler<'a> {
         self.next_slot += 1;
         self.frame_slots = self.frame_slots.max(self.next_slot);
         self.words.push(slot * SLOT_BYTES);
-        Place::Slot {
-            depth: self.depth,
-            slot,
+        Place::slot(self.depth, slot)
+    }
+
+    #[inline]
+    fn hold_operand(&mut self, argument: Subject) {
+        let place = self.evaluate(argument);
+        let operand = self.operand(place);
+        self.operands.push(operand);
+    }
+
+    #[inline]
+    fn write_operands(&mut self, first: usize) {
+        // They are too few to repay a call to `memcpy`.
+        for &operand in &self.operands[first..] {
+            self.words.push(operand);
         }
+        self.operands.truncate(first);
     }
 
     /// The operand for a place, after any instruction that has to fetch it.
     #[inline]
     pub(super) fn operand(&mut self, place: Place) -> u32 {
-        let (depth, word) = match place {
-            Place::Constant(id) => return (id.0 * SLOT_BYTES) | operand::CONSTANTS,
-            Place::Slot { depth, slot } => (depth, slot * SLOT_BYTES),
-            Place::Immediate { depth, value } => (depth, value.0),
-        };
-        word | match self.depth - depth {
-            0 => operand::LOCAL,
-            _ if depth == 0 => operand::ROOT,
-            1 => operand::PARENT,
-            links @ ..=operand::MOST_LINKS => operand::DISTANT + links - 2,
-            links => {
-                self.words.extend([Op::Reach.with(links), word]);
-                self.fresh_target();
-                return ((self.next_slot - 1) * SLOT_BYTES) | operand::LOCAL;
-            }
+        let (depth, word) = (place.depth(), place.word());
+        let links = self.depth - depth;
+        if links > operand::MOST_LINKS && depth > 0 {
+            return self.reach(links, word);
         }
+        // Arithmetic rather than a match, since no branch here could be predicted.
+        let linked = links + u32::from(links >= 2) * (operand::DISTANT - 2);
+        // A constant's own frame bits include the root's.
+        word | std::hint::select_unpredictable(depth == 0, operand::ROOT, linked)
+    }
+
+    #[inline(never)]
+    fn reach(&mut self, links: u32, word: u32) -> u32 {
+        self.words.extend([Op::Reach.with(links), word]);
+        self.fresh_target().word()
     }
 }
 
@@ -488,25 +496,6 @@ fn closure_tag(node: Node<'_>) -> Option<Tag> {
     match node {
         Node::Lambda(..) => Some(Tag::Lambda),
         Node::Delay(_) => Some(Tag::Delay),
-        _ => None,
-    }
-}
-
-fn builtin_place(builtin: Builtin, forces: u8) -> Place {
-    let extra = builtin as u32 | u32::from(forces) << 8;
-    Place::Immediate {
-        depth: 0,
-        value: Immediate::new(Tag::Builtin, extra),
-    }
-}
-
-/// The builtin that a place is known to hold, and its forces so far.
-fn as_builtin(place: Place) -> Option<(Builtin, u8)> {
-    match place {
-        Place::Immediate { value, .. } if value.tag() == Tag::Builtin as u8 => Some((
-            Builtin::from_tag(value.extra() as u8)?,
-            (value.extra() >> 8) as u8,
-        )),
         _ => None,
     }
 }

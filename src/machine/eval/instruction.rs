@@ -100,7 +100,7 @@ pub(super) mod operand {
 }
 
 /// A value that needs no memory: a closure over an operand's frame, or a builtin or a constructor
-/// without arguments. Its tag is in bits 4 and 5, and its `extra` field from bit 8.
+/// without arguments. Its tag is in bits 4 to 6, and its `extra` field from bit 8.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Immediate(pub(super) u32);
 
@@ -114,7 +114,7 @@ impl Immediate {
 
     #[inline(always)]
     pub(super) fn tag(self) -> u8 {
-        (self.0 >> 4 & 3) as u8
+        (self.0 >> 4 & 7) as u8
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! The state of one run, and the slower things that the instruction loop asks of it.
 
-use super::code::{Code, Mode, Place};
+use super::code::{Code, Mode};
 use super::frame::{Continuation, Frame, Stack};
 use super::instruction::Op;
 use super::{Event, Recorder};
@@ -323,13 +323,12 @@ impl<'a> Closures<'a> for Machine<'a> {
     }
 
     fn captured(&self, closure: Value<'a>, binder: Binder) -> Value<'a> {
-        let (depth, word) = match self.code.place(binder) {
-            Place::Constant(id) => return self.tree.constant(id),
-            Place::Slot { depth, slot } => (depth, slot * size_of::<Value<'_>>() as u32),
-            Place::Immediate { depth, value } => (depth, value.0),
-        };
-        let links = self.code.origin(closure.extra()).depth - depth;
+        let place = self.code.place(binder);
+        if let Some(id) = place.as_constant() {
+            return self.tree.constant(id);
+        }
+        let links = self.code.origin(closure.extra()).depth - place.depth();
         // SAFETY: the variable is in scope at the closure, so this is what its own code would read.
-        unsafe { Frame::of(closure).ancestor(links).read(word) }
+        unsafe { Frame::of(closure).ancestor(links).read(place.word()) }
     }
 }

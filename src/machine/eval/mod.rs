@@ -11,6 +11,7 @@ mod frame;
 mod instruction;
 mod interpret;
 mod machine;
+mod place;
 mod record;
 
 pub(super) use code::{Code, Mode};

@@ -131,7 +131,7 @@ pub(super) fn read_constant<'a>(
                 Some(Open::Data) => part.to_data(),
                 Some(Open::Assets) => Some(
                     assets_from_entries(part_items(), heap)
-                        .map_err(|cause| source.refuse(&cause))?,
+                        .map_err(|cause| source.refuse(&cause.0))?,
                 ),
             };
         }

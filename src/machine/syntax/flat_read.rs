@@ -5,9 +5,10 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::bits::BitReader;
+use super::build::Source;
 use super::constant::{Literals, Start, read_constant};
-use super::tree::{Constants, Source, Storage};
-use super::{ConstantId, Token, Tree, Version};
+use super::tree::{Constants, Storage};
+use super::{ConstantId, Tree, Version};
 use crate::data::Data;
 use crate::machine::values::{Heap, Type, TypeId, Value, data};
 use crate::machine::{Builtin, MalformedScript};
@@ -32,7 +33,7 @@ pub(in crate::machine) fn read_flat(bytes: &[u8]) -> Result<Tree, MalformedScrip
         leaves,
         constants: Constants::default(),
     };
-    let mut tree = Tree::read(version, bytes.len().min(1 << 16) * 5 / 4, &mut reader)?;
+    let mut tree = Tree::read(version, bytes.len().min(1 << 16) * 3 / 2, &mut reader)?;
     let Reader {
         leaves: Leaves { mut bits, data, .. },
         constants,
@@ -66,34 +67,34 @@ struct Leaves<'a> {
 
 impl Source for Reader<'_> {
     #[inline(always)]
-    fn term(&mut self) -> Result<Token, MalformedScript> {
-        let bits = &mut self.leaves.bits;
-        Ok(match bits.bits(4) {
-            0 => Token::Var(bits.word()?),
-            1 => Token::Delay,
-            2 => Token::Lambda,
-            3 => Token::Apply,
-            4 => Token::Constant(self.constant()?),
-            5 => Token::Force,
-            6 => Token::Error,
-            7 => {
-                let tag = bits.bits(7);
-                let unknown = || bits.error(format_args!("builtin {tag} does not exist"));
-                Token::Builtin(Builtin::from_tag(tag).ok_or_else(unknown)?)
-            }
-            8 => Token::Constr(bits.word()?),
-            9 => Token::Case,
-            tag => return Err(bits.error(format_args!("{tag} is not the tag of a term"))),
-        })
+    fn tag(&mut self) -> u32 {
+        self.leaves.bits.bits(4).into()
     }
 
     #[inline(always)]
-    fn has_item(&mut self) -> Result<bool, MalformedScript> {
-        Ok(self.leaves.bits.bit())
+    fn number(&mut self) -> Result<u64, MalformedScript> {
+        self.leaves.bits.word()
     }
-}
 
-impl Reader<'_> {
+    #[inline(always)]
+    fn builtin(&mut self) -> Result<Builtin, MalformedScript> {
+        let bits = &mut self.leaves.bits;
+        let tag = bits.bits(7);
+        Builtin::from_tag(tag)
+            .ok_or_else(|| bits.error(format_args!("builtin {tag} does not exist")))
+    }
+
+    #[inline(always)]
+    fn has_item(&mut self) -> bool {
+        self.leaves.bits.bit()
+    }
+
+    fn unknown_tag(&self, tag: u32) -> MalformedScript {
+        self.leaves
+            .bits
+            .error(format_args!("{tag} is not the tag of a term"))
+    }
+
     #[inline(never)]
     fn constant(&mut self) -> Result<ConstantId, MalformedScript> {
         let of_type = self.constant_type()?;
@@ -108,7 +109,9 @@ impl Reader<'_> {
         }
         Ok(id)
     }
+}
 
+impl Reader<'_> {
     /// The tags are in prefix order, so read backwards each operator finds its operands ready.
     fn constant_type(&mut self) -> Result<TypeId, MalformedScript> {
         let bits = &mut self.leaves.bits;

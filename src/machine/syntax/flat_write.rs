@@ -3,6 +3,7 @@
 use super::bits::BitWriter;
 use super::flat_read::{APPLIED, ARRAY, LIST, PAIR};
 use super::rewrite::TokenWalk;
+use super::tree::kind;
 use super::{ConstantId, Site, Token, Tree};
 use crate::data::{Data, DataWriter};
 use crate::machine::MalformedScript;
@@ -19,37 +20,24 @@ pub(in crate::machine) fn write_flat(
         .0
         .into_iter()
         .for_each(|number| out.word(number));
-    parameters.iter().for_each(|_| out.bits(4, 3));
+    parameters
+        .iter()
+        .for_each(|_| out.bits(4, kind::APPLY as u8));
     for token in TokenWalk::new(tree, Site(0)) {
         match token {
-            Token::Var(index) => {
-                out.bits(4, 0);
-                out.word(index);
-            }
-            Token::Delay => out.bits(4, 1),
-            Token::Lambda => out.bits(4, 2),
-            Token::Apply => out.bits(4, 3),
-            Token::Constant(id) => {
-                out.bits(4, 4);
-                write_constant(tree, id, &mut out)?;
-            }
-            Token::Force => out.bits(4, 5),
-            Token::Error => out.bits(4, 6),
-            Token::Builtin(builtin) => {
-                out.bits(4, 7);
-                out.bits(7, builtin as u8);
-            }
-            Token::Constr(tag) => {
-                out.bits(4, 8);
-                out.word(tag);
-            }
-            Token::Case => out.bits(4, 9),
             Token::Item => out.bit(true),
             Token::End => out.bit(false),
+            term => out.bits(4, term.tag() as u8),
+        }
+        match token {
+            Token::Var(number) | Token::Constr(number) => out.word(number),
+            Token::Constant(id) => write_constant(tree, id, &mut out)?,
+            Token::Builtin(builtin) => out.bits(7, builtin as u8),
+            _ => {}
         }
     }
     for parameter in parameters {
-        out.bits(4, 4);
+        out.bits(4, kind::CONSTANT as u8);
         write_type(Type::Data, tree.types(), &mut out);
         out.byte_string(parameter.as_cbor());
     }

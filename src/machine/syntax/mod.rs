@@ -1,6 +1,7 @@
 //! Programs as they were written: the term tree, and its flat and text forms.
 
 mod bits;
+mod build;
 mod constant;
 mod flat_read;
 mod flat_write;

@@ -42,7 +42,7 @@ fn parse(
     if !parser.lexer.at_end() {
         return Err(parser.lexer.expected("the end"));
     }
-    let mut tree = Tree::read(version, tokens.len(), &mut tokens.into_iter())?;
+    let mut tree = Tree::from_tokens(version, &tokens)?;
     constants.storage.push(Arc::new(Storage {
         heap,
         data: Vec::new(),
@@ -223,7 +223,7 @@ impl<'a> Parser<'a> {
     }
 
     fn point(&mut self, builtin: Builtin) -> Result<Value<'a>, MalformedScript> {
-        uncompress(builtin, self.bytes("0x")?, self.heap).map_err(|cause| self.refuse(&cause))
+        uncompress(builtin, self.bytes("0x")?, self.heap).map_err(|cause| self.refuse(&cause.0))
     }
 }
 

@@ -157,7 +157,7 @@ pub(in crate::machine) fn rewrite(
     walk.rest = after;
     tokens.extend(walk);
 
-    let mut rewritten = Tree::read(tree.version, tokens.len(), &mut tokens.into_iter())?;
+    let mut rewritten = Tree::from_tokens(tree.version, &tokens)?;
     constants.storage.push(Arc::new(Storage {
         heap,
         data: Vec::new(),

@@ -4,12 +4,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::data::Data;
+use crate::machine::Builtin;
 use crate::machine::builtin::BuiltinSet;
 use crate::machine::values::{Heap, Types, Value};
-use crate::machine::{Builtin, MalformedScript};
-
-/// The most terms that a program may have: a hundred times what fits in a transaction.
-const TERM_LIMIT: usize = 1 << 22;
 
 /// A term of a program, by its position in pre-order. The whole program is site 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -115,67 +112,43 @@ impl Constants {
     }
 }
 
-/// Where a tree's tokens come from.
-pub(super) trait Source {
-    fn term(&mut self) -> Result<Token, MalformedScript>;
-    fn has_item(&mut self) -> Result<bool, MalformedScript>;
-}
-
-impl Source for std::vec::IntoIter<Token> {
-    fn term(&mut self) -> Result<Token, MalformedScript> {
-        self.next()
-            .ok_or_else(|| MalformedScript::new("the term is incomplete"))
-    }
-
-    fn has_item(&mut self) -> Result<bool, MalformedScript> {
-        Ok(matches!(self.term()?, Token::Item))
-    }
-}
-
-/// The low four bits of a packed node. The rest is the number noted here.
-mod kind {
+/// The low four bits of a packed node, which are its flat tag. The rest is the number noted here.
+pub(super) mod kind {
     /// The binder.
-    pub(super) const VAR: u32 = 0;
-    pub(super) const DELAY: u32 = 1;
+    pub(in super::super) const VAR: u32 = 0;
+    pub(in super::super) const DELAY: u32 = 1;
     /// The binder.
-    pub(super) const LAMBDA: u32 = 2;
+    pub(in super::super) const LAMBDA: u32 = 2;
     /// The argument's site.
-    pub(super) const APPLY: u32 = 3;
+    pub(in super::super) const APPLY: u32 = 3;
     /// The constant.
-    pub(super) const CONSTANT: u32 = 4;
-    pub(super) const FORCE: u32 = 5;
-    pub(super) const ERROR: u32 = 6;
+    pub(in super::super) const CONSTANT: u32 = 4;
+    pub(in super::super) const FORCE: u32 = 5;
+    pub(in super::super) const ERROR: u32 = 6;
     /// The flat tag.
-    pub(super) const BUILTIN: u32 = 7;
+    pub(in super::super) const BUILTIN: u32 = 7;
     /// From here on, an index into `details`.
-    pub(super) const CONSTR: u32 = 8;
-    pub(super) const CASE: u32 = 9;
-    pub(super) const FREE: u32 = 10;
+    pub(in super::super) const CONSTR: u32 = 8;
+    pub(in super::super) const CASE: u32 = 9;
+    pub(in super::super) const FREE: u32 = 10;
 }
 
 #[derive(Clone, Copy)]
-struct Detail {
+pub(super) struct Detail {
     /// A constructor's tag or a free variable's index.
-    number: u64,
+    pub(super) number: u64,
     /// A range of `children`.
-    start: u32,
-    len: u32,
-}
-
-/// A term that still lacks an argument or list items.
-#[derive(Clone, Copy)]
-struct Unfinished {
-    site: u32,
-    depth: u32,
+    pub(super) start: u32,
+    pub(super) len: u32,
 }
 
 /// A program's terms and constants.
 pub(crate) struct Tree {
     pub(in crate::machine) version: Version,
-    nodes: Vec<u32>,
-    details: Vec<Detail>,
-    children: Vec<Site>,
-    lambdas: Vec<Site>,
+    pub(super) nodes: Vec<u32>,
+    pub(super) details: Vec<Detail>,
+    pub(super) children: Vec<Site>,
+    pub(super) lambdas: Vec<Site>,
     pub(super) constants: Constants,
     pub(in crate::machine) builtins: BuiltinSet,
     pub(in crate::machine) most_fields: usize,
@@ -185,136 +158,6 @@ pub(crate) struct Tree {
 }
 
 impl Tree {
-    /// Reads one term. The caller then supplies the constants.
-    #[inline]
-    pub(super) fn read(
-        version: Version,
-        expected_terms: usize,
-        source: &mut impl Source,
-    ) -> Result<Self, MalformedScript> {
-        let mut nodes = Vec::with_capacity(expected_terms);
-        let mut lambdas = Vec::with_capacity(expected_terms / 4);
-        let (mut details, mut children) = (Vec::<Detail>::new(), Vec::new());
-        let mut builtins = BuiltinSet::default();
-        let (mut most_fields, mut uses_constr_or_case, mut is_open) = (0, false, false);
-        let mut scope = Vec::<u32>::with_capacity(256);
-        let mut unfinished = Vec::<Unfinished>::with_capacity(256);
-        let (mut items, mut open_lists) = (Vec::new(), 0);
-        'terms: loop {
-            if nodes.len() >= TERM_LIMIT {
-                return Err(MalformedScript::new(format!(
-                    "the program has over {TERM_LIMIT} terms"
-                )));
-            }
-            let site = nodes.len() as u32;
-            let here = Unfinished {
-                site,
-                depth: scope.len() as u32,
-            };
-            match source.term()? {
-                Token::Apply => {
-                    nodes.push(kind::APPLY);
-                    unfinished.push(here);
-                    continue;
-                }
-                Token::Lambda => {
-                    nodes.push(kind::LAMBDA | (lambdas.len() as u32) << 4);
-                    scope.push(lambdas.len() as u32);
-                    lambdas.push(Site(site));
-                    continue;
-                }
-                Token::Delay => {
-                    nodes.push(kind::DELAY);
-                    continue;
-                }
-                Token::Force => {
-                    nodes.push(kind::FORCE);
-                    continue;
-                }
-                Token::Var(index) => {
-                    if index.wrapping_sub(1) < scope.len() as u64 {
-                        nodes.push(kind::VAR | scope[scope.len() - index as usize] << 4);
-                    } else {
-                        is_open |= open_lists == 0;
-                        nodes.push(kind::FREE | (details.len() as u32) << 4);
-                        details.push(Detail {
-                            number: index,
-                            start: 0,
-                            len: 0,
-                        });
-                    }
-                }
-                Token::Constant(id) => nodes.push(kind::CONSTANT | id.0 << 4),
-                Token::Error => nodes.push(kind::ERROR),
-                Token::Builtin(builtin) => {
-                    builtins.insert(builtin);
-                    nodes.push(kind::BUILTIN | (builtin as u32) << 4);
-                }
-                token @ (Token::Constr(_) | Token::Case) => {
-                    if version < Version::SUMS {
-                        return Err(MalformedScript::new(format!(
-                            "constr and case need version 1.1.0, but the program says {version}"
-                        )));
-                    }
-                    let (kind, number) = match token {
-                        Token::Constr(tag) => (kind::CONSTR, tag),
-                        _ => (kind::CASE, 0),
-                    };
-                    nodes.push(kind | (details.len() as u32) << 4);
-                    // Until the list ends, `start` is where its items begin in `items`.
-                    details.push(Detail {
-                        number,
-                        start: items.len() as u32,
-                        len: 0,
-                    });
-                    unfinished.push(here);
-                    uses_constr_or_case = true;
-                    open_lists += 1;
-                    if kind == kind::CASE {
-                        continue;
-                    }
-                }
-                Token::Item | Token::End => return Err(MalformedScript::new("a term is missing")),
-            }
-            let next = nodes.len() as u32;
-            while let Some(&parent) = unfinished.last() {
-                scope.truncate(parent.depth as usize);
-                let node = &mut nodes[parent.site as usize];
-                if *node == kind::APPLY {
-                    *node |= next << 4;
-                    unfinished.pop();
-                    continue 'terms;
-                }
-                if source.has_item()? {
-                    items.push(Site(next));
-                    continue 'terms;
-                }
-                let detail = &mut details[*node as usize >> 4];
-                let own = items.drain(detail.start as usize..);
-                (detail.start, detail.len) = (children.len() as u32, own.len() as u32);
-                if *node & 15 == kind::CONSTR {
-                    most_fields = most_fields.max(own.len());
-                }
-                children.extend(own);
-                open_lists -= 1;
-                unfinished.pop();
-            }
-            let constants = Constants::default();
-            return Ok(Self {
-                version,
-                nodes,
-                details,
-                children,
-                lambdas,
-                constants,
-                builtins,
-                most_fields,
-                uses_constr_or_case,
-                is_open,
-            });
-        }
-    }
-
     /// The number of terms. Every site is below it.
     pub(crate) fn term_count(&self) -> usize {
         self.nodes.len()

@@ -1,85 +1,13 @@
-//! Loading, measuring, comparing and writing run-time `Data`, none of it by recursion.
-
-use std::borrow::Cow;
+//! Measuring, comparing and writing run-time `Data`, none of it by recursion.
 
 use smallvec::SmallVec;
 
-use super::{DataNode, Heap, List, ListBuilder, TypeId, Value, View};
-use crate::data::{Data, DataWriter, Token, write_head};
+pub(in crate::machine) use super::load::load;
+use super::{DataNode, List, Value, View};
+use crate::data::{Data, DataWriter, write_head};
 
 /// Every node counts this many words beside its contents.
 const NODE_SIZE: i64 = 4;
-
-enum Container<'a> {
-    Constr(u64),
-    List,
-    Map {
-        entries_left: usize,
-        key: Option<Value<'a>>,
-    },
-}
-
-/// Byte strings are borrowed from `data`.
-pub(in crate::machine) fn load<'a>(data: &'a Data, heap: &'a Heap) -> Value<'a> {
-    let wrap = |value: Value<'a>| value.to_data().expect("a part of Data");
-    let mut tokens = data.tokens();
-    let mut open = SmallVec::<[(Container<'a>, ListBuilder<'a>); 16]>::new();
-    loop {
-        let mut begin = |container| open.push((container, ListBuilder::default()));
-        let mut value = match tokens.next_token() {
-            Token::Int(value) => wrap(Value::wide_int(value, heap)),
-            Token::BigInt(value) => wrap(Value::big_int(value, heap)),
-            Token::Bytes(Cow::Borrowed(bytes)) => wrap(Value::bytes(bytes)),
-            Token::Bytes(Cow::Owned(bytes)) => wrap(Value::bytes(heap.copy(&bytes))),
-            Token::Map(0) => wrap(Value::list(TypeId::DATA_PAIR, List::EMPTY)),
-            Token::Map(entries_left) => {
-                begin(Container::Map {
-                    entries_left,
-                    key: None,
-                });
-                continue;
-            }
-            Token::Constr(index) => {
-                begin(Container::Constr(index));
-                continue;
-            }
-            Token::List => {
-                begin(Container::List);
-                continue;
-            }
-            Token::End => match open.pop().expect("an open container") {
-                (Container::Constr(index), fields) => {
-                    Value::data_constr(Value::wide_int(index.into(), heap), fields.finish(), heap)
-                }
-                (_, items) => wrap(Value::list(TypeId::DATA, items.finish())),
-            },
-        };
-        // A map has no end token, so one value can complete several.
-        loop {
-            let Some((container, items)) = open.last_mut() else {
-                return value;
-            };
-            let Container::Map { entries_left, key } = container else {
-                items.push(value, heap);
-                break;
-            };
-            let Some(first) = key.take() else {
-                *key = Some(value);
-                break;
-            };
-            items.push(Value::pair(TypeId::DATA_PAIR, [first, value], heap), heap);
-            *entries_left -= 1;
-            if *entries_left > 0 {
-                break;
-            }
-            value = wrap(Value::list(
-                TypeId::DATA_PAIR,
-                std::mem::take(items).finish(),
-            ));
-            open.pop();
-        }
-    }
-}
 
 enum Rest<'a> {
     One(Value<'a>),

@@ -8,9 +8,10 @@ use super::{Heap, Value};
 #[repr(transparent)]
 pub(crate) struct List<'a>(pub(super) Option<&'a Cell<'a>>);
 
+#[repr(C)]
 pub(super) struct Cell<'a> {
-    head: Value<'a>,
-    tail: List<'a>,
+    pub(super) head: Value<'a>,
+    pub(super) tail: List<'a>,
 }
 
 impl<'a> List<'a> {

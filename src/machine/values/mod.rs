@@ -4,6 +4,7 @@ mod constant_type;
 pub(super) mod data;
 mod heap;
 mod list;
+mod load;
 mod value;
 
 pub(super) use constant_type::{Type, TypeId, Types};

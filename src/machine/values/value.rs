@@ -5,6 +5,7 @@
 //! accessor checks the tag before it follows one.
 
 use std::marker::PhantomData;
+use std::num::NonZeroU64;
 
 use num_bigint::BigInt;
 use uplc::ast::Constant;
@@ -17,7 +18,7 @@ use super::{Heap, List, Object, Type, TypeId, Types};
 #[repr(u8)]
 pub(in crate::machine) enum Tag {
     /// The function's number; the frame that it closes over.
-    Lambda,
+    Lambda = 1,
     /// As `Lambda`.
     Delay,
     /// The builtin, its forces and its argument count, a byte each; the arguments.
@@ -83,7 +84,8 @@ impl Mark {
 #[repr(C)]
 pub(crate) struct Value<'a> {
     /// From the low end: 8 bits of tag, 24 of mark, 32 of `extra`.
-    head: u64,
+    /// No tag is zero, which keeps an `Option` or `Result` of a value in two registers.
+    head: NonZeroU64,
     body: u64,
     heap: PhantomData<&'a ()>,
 }
@@ -126,13 +128,20 @@ pub(crate) enum DataNode<'a> {
 impl<'a> Value<'a> {
     pub(in crate::machine) const UNIT: Self = Self::pack(Tag::Unit, 0, 0);
 
+    /// The low byte of `head` is a tag.
     #[inline(always)]
-    const fn pack(tag: Tag, extra: u32, body: u64) -> Self {
+    const fn from_words(head: u64, body: u64) -> Self {
+        // SAFETY: no tag is zero.
         Self {
-            head: tag as u64 | (extra as u64) << 32,
+            head: unsafe { NonZeroU64::new_unchecked(head) },
             body,
             heap: PhantomData,
         }
+    }
+
+    #[inline(always)]
+    const fn pack(tag: Tag, extra: u32, body: u64) -> Self {
+        Self::from_words(tag as u64 | (extra as u64) << 32, body)
     }
 
     #[inline(always)]
@@ -148,12 +157,12 @@ impl<'a> Value<'a> {
     #[inline(always)]
     pub(in crate::machine) fn tag(self) -> Tag {
         // SAFETY: the low byte is only ever written from a `Tag`.
-        unsafe { std::mem::transmute(self.head as u8) }
+        unsafe { std::mem::transmute(self.head.get() as u8) }
     }
 
     #[inline(always)]
     pub(in crate::machine) fn extra(self) -> u32 {
-        (self.head >> 32) as u32
+        (self.head.get() >> 32) as u32
     }
 
     #[inline(always)]
@@ -176,11 +185,7 @@ impl<'a> Value<'a> {
     #[inline(always)]
     pub(in crate::machine) unsafe fn immediate(tag: u8, extra: u32, frame: *const Self) -> Self {
         let head = u64::from(tag) | u64::from(extra) << 32;
-        Self {
-            head,
-            body: frame.expose_provenance() as u64,
-            heap: PhantomData,
-        }
+        Self::from_words(head, frame.expose_provenance() as u64)
     }
 
     #[inline(always)]
@@ -245,7 +250,30 @@ impl<'a> Value<'a> {
 
     #[inline]
     pub(in crate::machine) fn pair(of_type: TypeId, parts: [Self; 2], heap: &'a Heap) -> Self {
-        Self::pointing(Tag::Pair, of_type.0, heap.bump.alloc(parts))
+        // SAFETY: the heap is borrowed for `'a`.
+        unsafe { Self::pair_at(of_type, heap.bump.alloc(parts)) }
+    }
+
+    /// # Safety
+    /// `parts` must be valid from the pair's first use until `'a` ends.
+    #[inline(always)]
+    pub(super) unsafe fn pair_at(of_type: TypeId, parts: *const [Self; 2]) -> Self {
+        Self::pointing(Tag::Pair, of_type.0, parts)
+    }
+
+    /// Where a `Data` list, map or constructor keeps the address of its first cell.
+    ///
+    /// # Safety
+    /// `data` must point at one of those.
+    #[inline(always)]
+    pub(super) unsafe fn first_cell_of(mut data: *mut Self) -> *mut u64 {
+        // SAFETY: as the caller says; a wide constructor points at its index and its fields.
+        unsafe {
+            if (*data).tag() == Tag::DataWideConstr {
+                data = (*data).pointer::<Self>().cast_mut().add(1);
+            }
+            &raw mut (*data).body
+        }
     }
 
     /// `parts` holds the fields, and after them the tag as an integer if it is `u32::MAX`.
@@ -319,7 +347,7 @@ impl<'a> Value<'a> {
     #[inline(always)]
     pub(in crate::machine) fn as_constr(self) -> Option<(u32, &'a [Self])> {
         // SAFETY: the tag says so; a constructor without fields points at a frame.
-        let fields = || unsafe { self.slice(self.head as u32 as usize >> 8) };
+        let fields = || unsafe { self.slice(self.head.get() as u32 as usize >> 8) };
         (self.tag() == Tag::Constr).then(|| (self.extra(), fields()))
     }
 
@@ -386,7 +414,7 @@ impl<'a> Value<'a> {
     }
 
     /// `index` is an integer and `fields` holds `Data`.
-    #[inline]
+    #[inline(always)]
     pub(in crate::machine) fn data_constr(index: Self, fields: List<'a>, heap: &'a Heap) -> Self {
         let fields = Self::list(TypeId::DATA, fields);
         match index.as_int().map(u32::try_from) {
@@ -421,7 +449,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn as_data(self) -> Option<DataNode<'a>> {
         let list = |value: Self| Some(value.as_list()?.1);
         let constr = |opened: Self| {
@@ -474,7 +502,7 @@ impl<'a> Value<'a> {
 
     pub(crate) fn mark(self) -> Mark {
         if self.is_constant() {
-            Mark(self.head as u32 >> 8)
+            Mark(self.head.get() as u32 >> 8)
         } else {
             Mark::NONE
         }
@@ -482,7 +510,10 @@ impl<'a> Value<'a> {
 
     pub(in crate::machine) fn marked(mut self, mark: Mark) -> Self {
         if self.is_constant() {
-            self.head = self.head & !0xffff_ff00 | u64::from(mark.0) << 8;
+            self = Self::from_words(
+                self.head.get() & !0xffff_ff00 | u64::from(mark.0) << 8,
+                self.body,
+            );
         }
         self
     }
