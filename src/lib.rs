@@ -18,10 +18,18 @@ pub mod tx;
 pub mod types;
 pub mod validator;
 
+pub use plutus_test_macros::blueprint;
+
 /// What the code that our macros generate calls. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::data::derived::{Reader, constr, list};
+    pub use crate::validator::generated::{convert, embedded};
+    #[cfg(feature = "proptest")]
+    pub use {
+        crate::validator::strategy::arbitrary,
+        proptest::prelude::{Arbitrary, BoxedStrategy},
+    };
 }
 
 #[cfg(feature = "criterion")]

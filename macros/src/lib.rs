@@ -1,5 +1,6 @@
 //! The procedural macros of `plutus-test`. Use them through that crate.
 
+mod blueprint;
 mod derive;
 mod scenario;
 
@@ -37,4 +38,21 @@ pub fn scenario(
     scenario::expand(arguments.into(), function.into())
         .unwrap_or_else(syn::Error::into_compile_error)
         .into()
+}
+
+/// Generates a module with a Rust type for each definition of a CIP-57 blueprint, and a typed
+/// handle for each validator.
+///
+/// ```text
+/// blueprint!(mod app = "plutus.json");
+/// blueprint!(pub mod app = "plutus.json", traced = "plutus-traced.json", integers = big);
+/// ```
+///
+/// Paths are relative to the folder of `Cargo.toml`, and changing a file rebuilds the crate.
+/// `traced` names a build with traces, for reports. Integers are `i128`, or `Int` with
+/// `integers = big`.
+#[proc_macro]
+pub fn blueprint(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    let expanded = blueprint::expand(&syn::parse_macro_input!(input));
+    expanded.unwrap_or_else(syn::Error::into_compile_error).into()
 }

@@ -395,28 +395,6 @@ impl From<Script> for Validator {
     }
 }
 
-impl From<&Validator> for Script {
-    #[track_caller]
-    fn from(validator: &Validator) -> Self {
-        match validator.script() {
-            Ok(script) => script,
-            Err(error) => panic!("{error}"),
-        }
-    }
-}
-
-macro_rules! converts_by_hash {
-    ($($target:ty),*) => {$(
-        impl From<&Validator> for $target {
-            #[track_caller]
-            fn from(validator: &Validator) -> Self {
-                validator.hash().into()
-            }
-        }
-    )*};
-}
-converts_by_hash!(Credential, Address, crate::data::Bytes);
-
 impl fmt::Debug for Validator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let parameters = self.parameters();

@@ -9,11 +9,14 @@ mod blueprint;
 mod check;
 mod code;
 mod error;
+pub(crate) mod generated;
 mod given;
 mod handle;
 mod purposes;
 mod render;
 mod schema;
+#[cfg(feature = "proptest")]
+pub(crate) mod strategy;
 
 pub use argument::{AnyData, Arg, Malformed, Parameters};
 pub use blueprint::Blueprint;

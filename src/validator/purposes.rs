@@ -1,6 +1,8 @@
 //! What a handle can be used for, and with which types.
 
 use super::{AnyData, Validator};
+use crate::data::Bytes;
+use crate::types::{Address, Credential, Script};
 
 /// A [`Validator`], or a typed handle on one.
 #[diagnostic::on_unimplemented(
@@ -17,6 +19,31 @@ impl AsValidator for Validator {
         self.clone()
     }
 }
+
+#[diagnostic::do_not_recommend]
+impl<V: AsValidator> From<&V> for Script {
+    #[track_caller]
+    fn from(handle: &V) -> Self {
+        match handle.validator().script() {
+            Ok(script) => script,
+            Err(error) => panic!("{error}"),
+        }
+    }
+}
+
+/// Lets a handle stand wherever its hash can.
+macro_rules! converts_by_hash {
+    ($($target:ty),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<V: AsValidator> From<&V> for $target {
+            #[track_caller]
+            fn from(handle: &V) -> Self {
+                handle.validator().hash().into()
+            }
+        }
+    )*};
+}
+converts_by_hash!(Credential, Address, Bytes);
 
 /// A validator that guards outputs.
 #[diagnostic::on_unimplemented(
