@@ -14,6 +14,7 @@ pub mod machine;
 pub mod outcome;
 pub mod prelude;
 pub mod scenario;
+pub mod trace;
 pub mod tx;
 pub mod types;
 pub mod validator;

@@ -23,6 +23,10 @@ pub enum Fact {
     Action(ActionId),
     /// The constitution's guardrail script.
     Guardrail,
+    /// The last enacted action of its kind.
+    Enacted(ActionId),
+    /// The balance of the treasury.
+    Treasury,
 }
 
 impl fmt::Display for Fact {
@@ -34,6 +38,8 @@ impl fmt::Display for Fact {
             Self::DRep(credential) => write!(f, "the DRep {credential:?}"),
             Self::CommitteeMember(cold) => write!(f, "the committee member {cold:?}"),
             Self::Action(id) => write!(f, "the open proposal {id:?}"),
+            Self::Enacted(id) => write!(f, "the enacted action {id:?}"),
+            Self::Treasury => f.write_str("the treasury's balance"),
             Self::Guardrail => f.write_str("the constitution's guardrail"),
         }
     }

@@ -7,6 +7,7 @@ mod assumption;
 mod clock;
 mod draft;
 mod error;
+mod finished;
 mod funding;
 mod givens;
 mod implied;
@@ -18,6 +19,7 @@ mod wallet;
 
 pub use assumption::{Assumption, Fact};
 pub use error::SetupError;
+pub(crate) use finished::imply_state_for;
 pub(crate) use givens::enter_given;
 pub(crate) use past::Past;
 pub(crate) use settle::{Completed, Request, complete};

@@ -3,8 +3,9 @@
 use super::TestEnvironment;
 use crate::data::{Data, FromData, ToData};
 use crate::machine::{EvalError, Evaluation, Program, Term};
-use crate::outcome::{Failure, FailureKind, Verdict};
-use crate::types::{Budget, Language};
+use crate::outcome::{Failure, FailureKind, Table, Verdict};
+use crate::trace::{Event, Role};
+use crate::types::Budget;
 
 /// The arguments of a call: a tuple of anything that is [`ToData`], passed as `Data` as exported
 /// functions expect, or an array of [`Term`]s, for plain constants.
@@ -91,13 +92,16 @@ impl TestEnvironment {
     /// With a report, if it fails or still waits for an argument.
     #[track_caller]
     pub fn call(&self, program: &Program, arguments: impl Arguments) -> Returned {
-        match self.evaluate(program, &arguments.into_terms()) {
+        let (evaluation, caveats) =
+            self.evaluate(program, arguments.into_terms(), |result| result.is_ok());
+        match evaluation {
             Evaluation {
                 result: Ok(term),
                 budget,
                 traces,
             } => {
-                self.session.pass(Some("call"), || budget.to_string());
+                self.session
+                    .pass(Some("call"), || format!("{budget}{caveats}"));
                 Returned {
                     term,
                     budget,
@@ -114,35 +118,48 @@ impl TestEnvironment {
     /// With a report, unless it runs into an error. Running out of budget does not count.
     #[track_caller]
     pub fn call_failing(&self, program: &Program, arguments: impl Arguments) -> Evaluation {
-        let evaluation = self.evaluate(program, &arguments.into_terms());
-        if !evaluation
-            .result
-            .as_ref()
-            .is_err_and(EvalError::is_rejection)
-        {
+        let is_rejection =
+            |result: &Result<_, _>| result.as_ref().is_err_and(EvalError::is_rejection);
+        let (evaluation, caveats) = self.evaluate(program, arguments.into_terms(), is_rejection);
+        if !is_rejection(&evaluation.result) {
             self.unexpected("the call to fail", &evaluation);
         }
         self.session.pass(Some("call"), || {
-            format!("failed as expected   {}", evaluation.budget)
+            format!("failed as expected   {}{caveats}", evaluation.budget)
         });
         evaluation
     }
 
     #[track_caller]
-    fn evaluate(&self, program: &Program, arguments: &[Term]) -> Evaluation {
-        let params = self.ledger.params();
-        let evaluation = program.evaluate(arguments, Language::V3, params, params.max_tx_units);
-        if evaluation.result.as_ref().is_ok_and(Term::is_function) {
+    fn evaluate(
+        &self,
+        program: &Program,
+        arguments: Vec<Term>,
+        is_expected: fn(&Result<Term, EvalError>) -> bool,
+    ) -> (Evaluation, Table) {
+        let call = match self.try_call(program.clone(), arguments) {
+            Ok(call) => call,
+            Err(problem) => self.setup_error(problem),
+        };
+        if call.evaluation.result.as_ref().is_ok_and(Term::is_function) {
             self.setup_error(format!(
                 "the program still waits for an argument after the {} that it was given",
-                arguments.len()
+                call.arguments.len()
             ));
         }
         self.session.note_judgement();
         for listener in &self.session.listeners {
-            listener.call_cost(program, params, evaluation.budget);
+            listener.call_cost(program, self.ledger.params(), call.evaluation.budget);
         }
-        evaluation
+        let role = Role::expected_if(is_expected(&call.evaluation.result));
+        self.record(&self.ledger, || Event::Call(role, Box::new(call.clone())));
+        let mut caveats = Table::default();
+        caveats.rows(
+            "unchecked",
+            call.comparison
+                .and_then(|comparison| comparison.caveat("it")),
+        );
+        (call.evaluation, caveats)
     }
 
     #[track_caller]

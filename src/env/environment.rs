@@ -2,13 +2,15 @@
 
 use std::fmt;
 use std::panic::Location;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex};
 
-use super::Session;
+use super::{Session, evaluator, recording};
 use crate::complete::{Past, SetupError};
 use crate::ledger::{Depth, Ledger, RuleSet};
+use crate::machine::Evaluator;
 use crate::outcome::{Failure, Outcome};
 use crate::scenario::{Caller, Scenario};
+use crate::trace::{Role, Writer};
 use crate::types::{Chain, Epoch, Params, Utxo};
 
 /// An in-memory Conway ledger with an evaluator. A clone is a cheap snapshot.
@@ -31,6 +33,8 @@ pub struct TestEnvironment {
     pub(crate) past: Past,
     pub(crate) waivers: RuleSet,
     pub(crate) session: Arc<Session>,
+    pub(super) evaluator: Evaluator,
+    pub(super) trace: Option<Arc<Mutex<Writer>>>,
 }
 
 impl TestEnvironment {
@@ -108,8 +112,17 @@ impl TestEnvironment {
     /// # Errors
     /// If the scenario has a mistake.
     pub fn simulate(&self, scenario: &Scenario) -> Result<Outcome, SetupError> {
-        self.try_out(scenario, Depth::Run)
-            .map(|tried| tried.outcome)
+        self.simulate_at(scenario, Depth::Run)
+    }
+
+    /// [`simulate`](Self::simulate), at either depth.
+    ///
+    /// # Errors
+    /// If the scenario has a mistake.
+    pub fn simulate_at(&self, scenario: &Scenario, depth: Depth) -> Result<Outcome, SetupError> {
+        let tried = self.try_out(scenario, depth)?;
+        self.record_tried(scenario, &tried, Role::Simulated);
+        Ok(tried.outcome)
     }
 
     /// Like [`run`](Self::run) or [`invoke`](Self::invoke), but gives the report in place of
@@ -154,6 +167,15 @@ impl Default for TestEnvironment {
     }
 }
 
+/// Checks the values of `PLUTUS_TEST_RECORD` and `PLUTUS_TEST_EVALUATOR`, and gives the evaluator.
+/// Making an environment panics where this fails.
+///
+/// # Errors
+/// With what is wrong with either.
+pub fn check_variables() -> Result<Evaluator, &'static str> {
+    recording::folder().and(evaluator::chosen())
+}
+
 impl From<Ledger> for TestEnvironment {
     fn from(ledger: Ledger) -> Self {
         Self {
@@ -161,6 +183,8 @@ impl From<Ledger> for TestEnvironment {
             ledger,
             waivers: RuleSet::EMPTY,
             session: Session::current(),
+            evaluator: check_variables().unwrap_or_else(|problem| panic!("{problem}")),
+            trace: None,
         }
     }
 }

@@ -5,11 +5,22 @@
 //! ```
 
 mod call;
+#[cfg(feature = "proptest")]
+mod cases;
 mod environment;
+mod evaluator;
+mod export;
 mod pipeline;
+mod recording;
+mod replay;
 mod session;
 mod state;
 
 pub use call::{Arguments, Returned};
-pub use environment::TestEnvironment;
+#[cfg(feature = "proptest")]
+pub(crate) use cases::RecordedCases;
+pub use environment::{TestEnvironment, check_variables};
+pub use export::{Export, ExportError};
+pub(crate) use recording::Recording;
+pub use replay::{Found, Replay, ReplayError, ReplayedStep};
 pub(crate) use session::{Listener, Raised, Session, Step};

@@ -5,9 +5,10 @@ use crate::complete::{Completed, Request, SetupError, complete};
 use crate::ledger::{
     Checks, Depth, Effects, Ledger, Rule, RuleSet, ScriptRun, Violation, validate,
 };
-use crate::machine::{EvalError, run_scripts};
+use crate::machine::EvalError;
 use crate::outcome::{Failure, Outcome, RunOutcome, Verdict, judge};
 use crate::scenario::{Noted, Parts, Scenario};
+use crate::trace::{Event, Role, Submitted};
 use crate::tx::Transaction;
 use crate::types::{Budget, Language, Script, ScriptHash, Utxo, names};
 use crate::validator::Validator;
@@ -31,11 +32,11 @@ impl TestEnvironment {
         while let Some(control) = controls.pop() {
             // A waiver that a variant inherits is judged once, on the last of them.
             let passed = self
-                .tried_and_judged(control, depth, control.0.waivers, true)
+                .tried_and_judged(control, depth, control.0.waivers, Role::Control)
                 .map_err(Failure::of_control)?;
             needed = needed.union(passed.outcome.broken_rules(true));
         }
-        self.tried_and_judged(scenario, depth, needed, false)
+        self.tried_and_judged(scenario, depth, needed, Role::Expected)
     }
 
     fn tried_and_judged(
@@ -43,22 +44,51 @@ impl TestEnvironment {
         scenario: &Scenario,
         depth: Depth,
         needed: RuleSet,
-        is_control: bool,
+        role: Role,
     ) -> Result<Tried, Failure> {
         let tried = self.try_out(scenario, depth)?;
-        judge(&scenario.0, &tried.outcome, needed)?;
+        let judged = judge(&scenario.0, &tried.outcome, needed);
+        self.record_tried(
+            scenario,
+            &tried,
+            if judged.is_ok() {
+                role
+            } else {
+                Role::Unexpected
+            },
+        );
+        judged?;
         let step = Step {
             before: self,
             prepared: &tried.prepared,
             scenario,
             outcome: &tried.outcome,
-            is_control,
+            is_control: role == Role::Control,
         };
         self.session
             .listeners
             .iter()
             .try_for_each(|listener| listener.step(&step))?;
         Ok(tried)
+    }
+
+    pub(super) fn record_tried(&self, scenario: &Scenario, tried: &Tried, role: Role) {
+        self.record(&tried.prepared, || {
+            let is_committed = role == Role::Expected && tried.outcome.reaches_a_block();
+            Event::Transaction(Box::new(Submitted {
+                name: scenario.0.name.clone(),
+                role,
+                outcome: tried.outcome.clone(),
+                finished: scenario.0.finished.clone(),
+                replacements: scenario
+                    .0
+                    .replacements
+                    .iter()
+                    .map(|noted| noted.value.clone())
+                    .collect(),
+                effects: tried.effects.clone().filter(|_| is_committed),
+            }))
+        });
     }
 
     pub(crate) fn try_out(&self, scenario: &Scenario, depth: Depth) -> Result<Tried, SetupError> {
@@ -76,7 +106,7 @@ impl TestEnvironment {
             depth,
             waived,
             overrides: &overrides,
-            evaluate: &run_scripts,
+            evaluate: &self.machine(),
         };
 
         let mut prepared = self.ledger.clone();
@@ -97,7 +127,9 @@ impl TestEnvironment {
                 let problem = "a replayed transaction is finished: it takes expectations and waivers, but no changes";
                 return Err(SetupError::new(parts.origin, problem));
             }
-            Some(cbor) => match Transaction::from_cbor(cbor, version.major) {
+            Some(cbor) => match Transaction::from_cbor(cbor, version.major)
+                .map(|tx| tx.acting_as(&parts.acting_as))
+            {
                 Ok(tx) => Completed {
                     judgement: validate(&prepared, &tx, &checks),
                     tx,
@@ -128,6 +160,8 @@ impl TestEnvironment {
             check_total_units(&mut outcome, prepared.params().max_tx_units, waived);
         }
         check_what_ran(parts, &outcome)?;
+        self.compare_runs(&mut outcome)
+            .map_err(|problem| SetupError::new(parts.origin, problem))?;
         Ok(Tried {
             outcome,
             prepared,
@@ -142,9 +176,7 @@ impl TestEnvironment {
             prepared,
             effects,
         } = tried;
-        if let (Depth::Run, Verdict::Accepted | Verdict::CollateralTaken, Some(effects)) =
-            (outcome.depth, outcome.verdict(), effects)
-        {
+        if let Some(effects) = effects.filter(|_| outcome.reaches_a_block()) {
             let tx = outcome.tx();
             // Dropping the old ledger first lets the new one change in place.
             self.ledger = prepared;
@@ -159,6 +191,11 @@ impl TestEnvironment {
 }
 
 impl Outcome {
+    fn reaches_a_block(&self) -> bool {
+        self.depth == Depth::Run
+            && matches!(self.verdict(), Verdict::Accepted | Verdict::CollateralTaken)
+    }
+
     fn blank(ledger: &Ledger, depth: Depth) -> Self {
         Self {
             depth,
@@ -225,7 +262,11 @@ fn with_validator(parts: &Parts, run: ScriptRun) -> RunOutcome {
         .or_else(supplied)
         .or(replacement.map(|(_, build)| build))
         .cloned();
-    RunOutcome { run, validator }
+    RunOutcome {
+        run,
+        validator,
+        comparison: None,
+    }
 }
 
 fn resolve(ledger: &Ledger, tx: &Transaction) -> Vec<Utxo> {

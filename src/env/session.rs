@@ -6,7 +6,7 @@ use std::panic::Location;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::TestEnvironment;
+use super::{Recording, TestEnvironment};
 use crate::ledger::Ledger;
 use crate::machine::Program;
 use crate::outcome::{Failure, Outcome};
@@ -52,6 +52,7 @@ pub(crate) struct Session {
     pub(crate) quiet: bool,
     pub(crate) listeners: Vec<Arc<dyn Listener>>,
     pub(crate) judged: AtomicBool,
+    pub(crate) recording: Recording,
 }
 
 /// A failure with its heading, on its way out of a test.
@@ -70,7 +71,11 @@ impl fmt::Display for Raised {
 impl Session {
     /// The session of the test that this thread is running, or a new one.
     pub(super) fn current() -> Arc<Self> {
-        CURRENT.with_borrow(Clone::clone).unwrap_or_default()
+        Self::entered().unwrap_or_default()
+    }
+
+    pub(super) fn entered() -> Option<Arc<Self>> {
+        CURRENT.with_borrow(Clone::clone)
     }
 
     /// Makes every environment that `body` creates on this thread part of this session.
@@ -78,7 +83,9 @@ impl Session {
         struct Restore(Option<Arc<Session>>);
         impl Drop for Restore {
             fn drop(&mut self) {
-                CURRENT.set(self.0.take());
+                if let Some(left) = CURRENT.replace(self.0.take()) {
+                    left.recording.flush();
+                }
             }
         }
         PASSES_PRINTED.set(0);

@@ -4,10 +4,12 @@ use std::panic::Location;
 use std::time::Duration;
 
 use super::TestEnvironment;
-use crate::complete::{Fact, SetupError, enter_given};
+use crate::complete::{Fact, SetupError, enter_given, imply_state_for};
 use crate::ledger::{Depth, Ledger, Rule};
 use crate::outcome::{Failure, FailureKind};
 use crate::scenario::{Caller, Scenario};
+use crate::trace::{Check, Event, Role};
+use crate::tx::Transaction;
 use crate::types::{
     Credential, Epoch, Key, OutRef, Output, Params, ScriptHash, Slot, Time, Utxo, Value, key,
 };
@@ -126,6 +128,12 @@ impl TestEnvironment {
             .for_each(|listener| listener.label(label));
     }
 
+    /// Puts on the ledger the accounts, pools, DReps and governance state that a finished
+    /// transaction needs, as a scenario implies its own, and gives what was added.
+    pub fn assume_state_for(&mut self, tx: &Transaction) -> Vec<Fact> {
+        imply_state_for(&mut self.ledger, &self.past, tx)
+    }
+
     /// When the current slot started.
     pub fn now(&self) -> Time {
         self.ledger.now()
@@ -182,6 +190,7 @@ impl TestEnvironment {
         if self.ledger.chain().epoch_of(slot) > self.ledger.epoch() {
             self.past.before_epoch_change(&self.ledger);
         }
+        self.record(&self.ledger, || Event::Advance(slot));
         self.ledger.advance_to(slot);
         self.past.free_clock = None;
     }
@@ -194,7 +203,7 @@ impl TestEnvironment {
     pub fn assert_balance(&self, owner: impl Into<Credential>, expected: impl Into<Value>) {
         let (owner, expected) = (owner.into(), expected.into());
         let found = self.ledger.balance(owner);
-        self.assert_state(found == expected, || {
+        self.assert_state(Check::Balance(owner), found == expected, || {
             let difference = found.clone() - expected.clone();
             (
                 format!("{owner:?} to hold {expected:?}"),
@@ -209,12 +218,16 @@ impl TestEnvironment {
     /// With a report, if it is not.
     #[track_caller]
     pub fn assert_unspent(&self, out_ref: OutRef) {
-        self.assert_state(self.ledger.utxo(out_ref).is_some(), || {
-            (
-                format!("{out_ref:?} to be unspent"),
-                "no such output on the ledger".into(),
-            )
-        });
+        self.assert_state(
+            Check::Presence(out_ref),
+            self.ledger.utxo(out_ref).is_some(),
+            || {
+                (
+                    format!("{out_ref:?} to be unspent"),
+                    "no such output on the ledger".into(),
+                )
+            },
+        );
     }
 
     /// Checks that a transaction in this environment spent an output.
@@ -223,19 +236,31 @@ impl TestEnvironment {
     /// With a report, if it is still on the ledger or never was.
     #[track_caller]
     pub fn assert_spent(&self, out_ref: OutRef) {
-        self.assert_state(self.past.knows(&Fact::Utxo(out_ref)), || {
-            let found = self.ledger.utxo(out_ref);
-            (
-                format!("{out_ref:?} to have been spent"),
-                found.map_or("it was never on the ledger".into(), |output| {
-                    format!("it still holds {output:?}")
-                }),
-            )
-        });
+        self.assert_state(
+            Check::Presence(out_ref),
+            self.past.knows(&Fact::Utxo(out_ref)),
+            || {
+                let found = self.ledger.utxo(out_ref);
+                (
+                    format!("{out_ref:?} to have been spent"),
+                    found.map_or("it was never on the ledger".into(), |output| {
+                        format!("it still holds {output:?}")
+                    }),
+                )
+            },
+        );
     }
 
     #[track_caller]
-    fn assert_state(&self, holds: bool, expected_and_got: impl FnOnce() -> (String, String)) {
+    fn assert_state(
+        &self,
+        check: Check,
+        holds: bool,
+        expected_and_got: impl FnOnce() -> (String, String),
+    ) {
+        self.record(&self.ledger, || {
+            Event::Check(Role::expected_if(holds), check)
+        });
         self.session.note_judgement();
         if !holds {
             let (expected, got) = expected_and_got();

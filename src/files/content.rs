@@ -85,7 +85,7 @@ fn payload(document: Json<'_>) -> Result<Json<'_>, FileError> {
 }
 
 /// Text in UTF-8, or in UTF-16 as PowerShell writes it, without its byte-order mark.
-pub(super) fn text_of(bytes: &[u8]) -> Result<Cow<'_, str>, FileError> {
+pub(crate) fn text_of(bytes: &[u8]) -> Result<Cow<'_, str>, FileError> {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         let (pairs, rest) = bytes.as_chunks();
         (char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>())

@@ -15,7 +15,16 @@ pub(crate) fn load<T>(
     path: &Path,
     parse: impl FnOnce(&[u8]) -> Result<T, FileError>,
 ) -> Result<T, FileError> {
-    (read(path).and_then(|bytes| parse(&bytes))).map_err(|error| error.in_file(path))
+    load_up_to(path, MAX_FILE_SIZE, parse)
+}
+
+/// [`load`], for a kind of file with a limit of its own.
+pub(crate) fn load_up_to<T>(
+    path: &Path,
+    limit: u64,
+    parse: impl FnOnce(&[u8]) -> Result<T, FileError>,
+) -> Result<T, FileError> {
+    (read(path, limit).and_then(|bytes| parse(&bytes))).map_err(|error| error.in_file(path))
 }
 
 /// A text file in UTF-8, or in UTF-16 with a byte-order mark, without the mark.
@@ -23,7 +32,7 @@ pub(crate) fn read_text(path: &Path) -> Result<String, FileError> {
     load(path, |bytes| Ok(text_of(bytes)?.into_owned()))
 }
 
-fn read(path: &Path) -> Result<Vec<u8>, FileError> {
+fn read(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
     let unreadable = |error: io::Error| match std::env::current_dir() {
         Ok(folder) if path.is_relative() && error.kind() == io::ErrorKind::NotFound => {
             FileError::new(format!("there is no such file in {}", folder.display()))
@@ -31,17 +40,21 @@ fn read(path: &Path) -> Result<Vec<u8>, FileError> {
         _ => FileError::new(format!("cannot read it: {error}")),
     };
     let file = File::open(path).map_err(unreadable)?;
-    check_size(file.metadata().map_err(unreadable)?.len())?;
+    check_limit(file.metadata().map_err(unreadable)?.len(), limit)?;
     // A pipe states no size, so the read is bounded too.
     let mut bytes = Vec::new();
-    (file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes)).map_err(unreadable)?;
-    check_size(bytes.len() as u64)?;
+    (file.take(limit + 1).read_to_end(&mut bytes)).map_err(unreadable)?;
+    check_limit(bytes.len() as u64, limit)?;
     Ok(bytes)
 }
 
 pub(super) fn check_size(size: u64) -> Result<(), FileError> {
-    if size > MAX_FILE_SIZE {
-        let limit = MAX_FILE_SIZE >> 20;
+    check_limit(size, MAX_FILE_SIZE)
+}
+
+fn check_limit(size: u64, limit: u64) -> Result<(), FileError> {
+    if size > limit {
+        let limit = limit >> 20;
         return Err(FileError::new(format!(
             "it is larger than the limit of {limit} MiB"
         )));

@@ -69,7 +69,7 @@ impl fmt::Debug for FileError {
 impl std::error::Error for FileError {}
 
 /// The start of a user's text, on one line and safe to print.
-pub(super) fn excerpt(text: &str) -> String {
+pub(crate) fn excerpt(text: &str) -> String {
     const LONGEST: usize = 80;
     let printable = |c: char| if c.is_control() { ' ' } else { c };
     let mut shown: String = text.chars().take(LONGEST).map(printable).collect();

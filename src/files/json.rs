@@ -220,7 +220,7 @@ impl<'a> Object<'a> {
 }
 
 /// `serde_json`'s message without the position that it appends.
-fn cause_of(error: &serde_json::Error) -> String {
+pub(crate) fn cause_of(error: &serde_json::Error) -> String {
     let message = error.to_string();
     message
         .split(" at line ")

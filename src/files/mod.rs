@@ -24,15 +24,20 @@ mod params;
 mod script;
 mod utxos;
 mod utxos_out;
+mod walk;
 
 pub(crate) use code::Code;
+pub(crate) use content::text_of;
 pub use disk::MAX_FILE_SIZE;
-pub(crate) use disk::{load, read_text, write_atomically};
+pub(crate) use disk::{load, load_up_to, read_text, write_atomically};
 pub use envelope::{load_cbor, load_transaction_cbor, save_transaction_cbor};
 pub use error::FileError;
+pub(crate) use error::excerpt;
+pub(crate) use json::cause_of;
 pub use script::is_blueprint;
 pub use utxos::{load_utxos, load_utxos_with_scripts};
 pub use utxos_out::{save_utxos, save_utxos_for_aiken, utxos_to_json};
+pub use walk::find;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/files.md")]

@@ -41,11 +41,25 @@ impl Program {
     /// # Errors
     /// If the file does not hold a Plutus program.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        Self::load_with_language(path).map(|(program, _)| program)
+    }
+
+    /// [`Program::load`], with the language if the file tells it.
+    ///
+    /// # Errors
+    /// If the file does not hold a Plutus program.
+    pub fn load_with_language(
+        path: impl AsRef<Path>,
+    ) -> Result<(Self, Option<Language>), FileError> {
         load(path.as_ref(), |bytes| {
             with_content(bytes, |content| match content {
-                Content::Text(text) if is_uplc(text) => text.parse().map_err(FileError::new),
+                Content::Text(text) if is_uplc(text) => {
+                    Ok((text.parse().map_err(FileError::new)?, None))
+                }
                 _ => match code_of(content)? {
-                    Code::Plutus(_, cbor) => Self::from_cbor(&cbor).map_err(FileError::new),
+                    Code::Plutus(language, cbor) => {
+                        Ok((Self::from_cbor(&cbor).map_err(FileError::new)?, language))
+                    }
                     Code::Native(_) => Err(FileError::new("a native script is not a program")),
                 },
             })

@@ -8,7 +8,7 @@ use criterion::{Criterion, SamplingMode, Throughput};
 
 use super::budget::Meter;
 use super::{ScenarioTest, scenarios};
-use crate::env::Session;
+use crate::env::{Recording, Session};
 use crate::types::grouped;
 
 const SAMPLES: usize = 10;
@@ -47,6 +47,7 @@ pub fn bench_scenarios() {
         let session = Arc::new(Session {
             name: Some(test.name()),
             quiet: true,
+            recording: Recording::Off,
             ..Session::default()
         });
         group.bench_function(test.name_within_crate(), |bencher| {
@@ -79,6 +80,7 @@ fn bench_exact(criterion: &mut Criterion<Exact>, figure: Exact, tests: &[&Scenar
             name: Some(test.name()),
             quiet: true,
             listeners: vec![meter.clone()],
+            recording: Recording::Off,
             ..Session::default()
         });
         let mut sample = 0;

@@ -1,6 +1,7 @@
 //! An in-memory Conway ledger: its state, and the rules by which a transaction changes it.
 
 mod apply;
+mod difference;
 mod epochs;
 mod records;
 mod registry;
@@ -14,6 +15,7 @@ mod utxo_set;
 mod validate;
 
 pub(crate) use apply::Effects;
+pub(crate) use difference::Entry;
 pub use records::{
     Account, CommitteeMember, DRepState, MemberStatus, Pool, Pots, ProposalState, Roots,
 };

@@ -84,7 +84,11 @@ impl Ledger {
 
     /// Adds or replaces a pool, or removes it with `None`.
     pub fn set_pool(&mut self, id: impl Into<KeyHash>, pool: impl Into<Option<Pool>>) {
-        set(&mut self.registry.pools, id.into(), pool.into());
+        let mut pool = pool.into();
+        if let Some(Pool { params, .. }) = &mut pool {
+            (params.reward_account.network).get_or_insert(self.chain().network());
+        }
+        set(&mut self.registry.pools, id.into(), pool);
     }
 
     /// The DRep with this credential, if there is one.

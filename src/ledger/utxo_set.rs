@@ -1,9 +1,10 @@
 //! The unspent outputs, indexed by address, credential and asset.
 
 use std::hash::{BuildHasher, Hash};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use foldhash::fast::FixedState;
+use imbl::ordmap::DiffItem;
 use imbl::shared_ptr::DefaultSharedPtr;
 use imbl::{GenericHashMap, OrdMap};
 
@@ -29,9 +30,10 @@ pub(super) struct UtxoSet {
 struct Settled {
     entries: GenericHashMap<OutRef, Arc<Entry>, FixedState, DefaultSharedPtr>,
     /// By the digest of each [`Filter`] that matches the output, then by serial.
-    index: OrdMap<(u64, u64), OutRef>,
+    index: OrdMap<(u64, u64), Arc<Entry>>,
 }
 
+#[derive(PartialEq, Eq)]
 struct Entry {
     serial: u64,
     utxo: Utxo,
@@ -70,7 +72,7 @@ impl Filter {
 impl Settled {
     fn insert(&mut self, entry: Arc<Entry>) {
         for filter in Filter::all_of(&entry.utxo.output) {
-            (self.index).insert((filter.digest(), entry.serial), entry.utxo.out_ref);
+            (self.index).insert((filter.digest(), entry.serial), entry.clone());
         }
         self.entries.insert(entry.utxo.out_ref, entry);
     }
@@ -85,7 +87,7 @@ impl Settled {
 
     fn with_digest(&self, digest: u64) -> impl Iterator<Item = &Arc<Entry>> {
         let found = self.index.range((digest, 0)..=(digest, u64::MAX));
-        found.map(|(_, out_ref)| &self.entries[out_ref])
+        found.map(|(_, entry)| entry)
     }
 }
 
@@ -146,6 +148,32 @@ impl UtxoSet {
         (settled.into_iter().flatten().chain(&self.recent))
             .map(|entry| &entry.utxo)
             .filter(move |utxo| filter.matches(&utxo.output))
+    }
+
+    /// The references at which the two sets differ, some of them more than once.
+    pub(super) fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = OutRef> {
+        static NONE: LazyLock<Settled> = LazyLock::new(Settled::default);
+        let index = |set: &'a Self| &set.settled.as_deref().unwrap_or(&NONE).index;
+        let settled = index(self).diff(index(other)).flat_map(|item| match item {
+            DiffItem::Add(_, entry) | DiffItem::Remove(_, entry) => [Some(entry), None],
+            DiffItem::Update { old, new } => [Some(old.1), Some(new.1)],
+        });
+        let recent = |set: &'a Self, other: &'a Self| {
+            let is_shared = |entry| other.recent.iter().any(|held| Arc::ptr_eq(held, entry));
+            set.recent.iter().filter(move |entry| !is_shared(*entry))
+        };
+        // Outputs are equal whatever their network.
+        let held = |set: &'a Self, out_ref: &OutRef| {
+            set.get(out_ref).map(|output| match output.address {
+                Address::Shelley { network, .. } => (output, network),
+                Address::Byron(_) => (output, None),
+            })
+        };
+        (recent(self, other)
+            .chain(recent(other, self))
+            .chain(settled.flatten()))
+        .map(|entry| entry.utxo.out_ref)
+        .filter(move |out_ref| held(self, out_ref) != held(other, out_ref))
     }
 
     fn unordered(&self) -> impl Iterator<Item = &Arc<Entry>> {

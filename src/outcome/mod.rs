@@ -1,5 +1,6 @@
 //! What became of a transaction, whether that is what the test expected, and the report.
 
+mod call;
 mod failure;
 mod judge;
 mod report;
@@ -7,8 +8,9 @@ mod result;
 mod script_run;
 mod table;
 
+pub use call::CallOutcome;
 pub use failure::{Failure, FailureKind};
 pub(crate) use judge::judge;
 pub use result::{Outcome, Verdict};
-pub use script_run::RunOutcome;
+pub use script_run::{Comparison, RunOutcome};
 pub(crate) use table::Table;

@@ -178,6 +178,7 @@ impl Outcome {
             );
         }
         table.rows("added", (!added.is_empty()).then(|| added.join(", ")));
+        table.rows("unchecked", self.not_compared());
         table.rows(
             "replaced",
             self.replaced

@@ -83,6 +83,13 @@ impl Outcome {
             .map(String::as_str)
     }
 
+    /// A line for each run that the second evaluator was to make and could not.
+    pub fn not_compared(&self) -> impl Iterator<Item = String> {
+        self.runs
+            .iter()
+            .filter_map(|run| run.comparison()?.caveat(run))
+    }
+
     /// What the scenario did not state and the transaction relies on.
     pub fn assumptions(&self) -> &[Assumption] {
         &self.assumptions

@@ -17,6 +17,28 @@ pub struct RunOutcome {
     pub(crate) run: ScriptRun,
     /// Its names and schemas, where the test gave them.
     pub(crate) validator: Option<Validator>,
+    pub(crate) comparison: Option<Comparison>,
+}
+
+/// What the second evaluator made of a run. A difference is an error, and so is not among these.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    /// It gave the same verdict, units and traces.
+    Agreed,
+    /// It cannot make this run, for this reason.
+    NotCompared(String),
+}
+
+impl Comparison {
+    /// What a report must say about the run of `subject`.
+    pub(crate) fn caveat(&self, subject: impl fmt::Display) -> Option<String> {
+        let Self::NotCompared(reason) = self else {
+            return None;
+        };
+        Some(format!(
+            "{subject} was not compared with the reference evaluator: {reason}"
+        ))
+    }
 }
 
 impl RunOutcome {
@@ -48,6 +70,11 @@ impl RunOutcome {
     /// Its traces, in order.
     pub fn traces(&self) -> &[String] {
         &self.run.evaluation.traces
+    }
+
+    /// What the second evaluator made of it, if both ran.
+    pub fn comparison(&self) -> Option<&Comparison> {
+        self.comparison.as_ref()
     }
 
     /// How it failed. A script that could not even start has failed in none of these ways.

@@ -40,6 +40,8 @@ pub(crate) struct Parts {
     pub(crate) name: Option<Arc<str>>,
     /// A finished transaction, in place of everything that describes one.
     pub(crate) finished: Option<Arc<[u8]>>,
+    /// The keys whose stand-ins in a finished transaction count as signatures.
+    pub(crate) acting_as: Vec<KeyHash>,
 
     pub(crate) inputs: Vec<Input>,
     pub(crate) reference_inputs: Vec<Input>,
@@ -191,6 +193,7 @@ impl Scenario {
             origin: Location::caller(),
             name: None,
             finished: None,
+            acting_as: Vec::new(),
             inputs: Vec::new(),
             reference_inputs: Vec::new(),
             outputs: Vec::new(),

@@ -1,7 +1,7 @@
 //! Signatures, and the stand-ins that a completed transaction has until it needs real ones.
 
 use super::{BootstrapWitness, KeyWitness, Transaction};
-use crate::types::{Key, KeyHash, blake2b_224};
+use crate::types::{Key, KeyHash, blake2b_224, verify_signature};
 
 impl KeyWitness {
     /// The hash of its key.
@@ -43,6 +43,31 @@ impl Transaction {
             self.set_key_witnesses(signers.iter().map(KeyWitness::stand_in).collect());
         }
         self.set_assumed_signers(Some(signers));
+        self
+    }
+
+    /// Takes the stand-ins of `strangers` on trust, provided that every other signature verifies.
+    pub(crate) fn acting_as(mut self, strangers: &[KeyHash]) -> Self {
+        let verifies =
+            |witness: &KeyWitness| verify_signature(&witness.key, &self.id().0, &witness.signature);
+        let signer = |witness: &KeyWitness| {
+            let stranger = strangers
+                .iter()
+                .find(|key| KeyWitness::stand_in(key) == *witness);
+            stranger
+                .copied()
+                .or_else(|| verifies(witness).then(|| witness.key_hash()))
+        };
+        if !strangers.is_empty()
+            && self
+                .witnesses()
+                .bootstrap
+                .iter()
+                .all(|witness| verifies(&witness.signed))
+        {
+            let signers = self.witnesses().keys.iter().map(signer).collect();
+            self.set_assumed_signers(signers);
+        }
         self
     }
 

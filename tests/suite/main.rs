@@ -17,3 +17,4 @@ mod properties;
 mod purposes;
 #[cfg(feature = "proptest")]
 mod stateful;
+mod traces;

@@ -12,7 +12,7 @@ use super::report::{PropertyFailure, Report, Summary, brief, counted};
 use super::settings::Plan;
 use super::subject::Subject;
 use super::tally::Tally;
-use crate::env::{Session, TestEnvironment};
+use crate::env::{RecordedCases, Recording, Session, TestEnvironment};
 use crate::outcome::Table;
 
 /// The counterexample itself stays with the subject, which knows its type.
@@ -31,11 +31,12 @@ pub(super) fn search(
         name: Some(plan.name.clone()),
         quiet: true,
         listeners,
+        recording: Recording::Held(Default::default()),
         ..Session::default()
     });
     // The property answers for whether it judged anything.
     start.session.note_judgement();
-    let mut start = start.clone();
+    let (outer, mut start) = (start, start.clone());
     start.session = session.clone();
     let mut search = Search {
         plan,
@@ -44,8 +45,11 @@ pub(super) fn search(
         tally: &tally,
         runs: 0,
         discards: 0,
+        recorded: RecordedCases::default(),
     };
-    session.enter(|| search.saved_inputs().and_then(|()| search.new_inputs()))?;
+    let searched = session.enter(|| search.saved_inputs().and_then(|()| search.new_inputs()));
+    search.recorded.record_in(outer);
+    searched?;
 
     let counts = std::mem::take(&mut *tally.counts());
     let one_sided = counts
@@ -86,6 +90,7 @@ struct Search<'a> {
     tally: &'a Tally,
     runs: u64,
     discards: u64,
+    recorded: RecordedCases,
 }
 
 impl Search<'_> {
@@ -148,12 +153,19 @@ impl Search<'_> {
         drawn.map_err(|reason| self.mistake(&format!("the strategy gave no input: {reason}")))
     }
 
-    fn run(&self) -> Result<(), Stop> {
-        attempt(&mut || self.subject.run(&mut self.start.clone()))
+    fn run(&mut self) -> Result<(), Stop> {
+        let result = attempt(&mut || self.subject.run(&mut self.start.clone()));
+        self.recorded.end_run(&self.start);
+        result
     }
 
     fn count_run(&mut self) -> Result<(), Stop> {
         let result = self.run();
+        match result {
+            Ok(()) => self.recorded.offer(),
+            Err(Stop::Failed(_)) => self.recorded.keep_as_counterexample(),
+            Err(Stop::Discarded(_)) => {}
+        }
         if let Err(Stop::Discarded(_)) = result {
             self.discards += 1;
             self.tally.counts().discard_run();
@@ -184,6 +196,7 @@ impl Search<'_> {
                 && smaller.is_like(&fault)
             {
                 (fault, failed, turns_to_kept) = (smaller, true, turns.len());
+                self.recorded.keep_as_counterexample();
                 self.subject.keep();
                 // Stepping back from an input that passed may land on the same one again.
                 let before = std::mem::replace(&mut shown, self.subject.show_kept());

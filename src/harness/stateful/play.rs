@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::counts::{Counts, Fate, obstacle};
 use super::story::{Choice, Menu, Stories};
 use super::{Move, Stateful, Story};
-use crate::env::{Session, TestEnvironment};
+use crate::env::{Recording, Session, TestEnvironment};
 use crate::harness::property::{announce, attempt};
 use crate::harness::runner::Running;
 use crate::harness::{Conclusion, Property, PropertyFailure, Summary};
@@ -158,6 +158,7 @@ impl<M: Clone + Debug> Stateful<M> {
         let mut env = start.clone();
         let session = Arc::new(Session {
             quiet: true,
+            recording: Recording::Off,
             ..Session::default()
         });
         env.session = session.clone();

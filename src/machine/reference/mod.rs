@@ -48,7 +48,7 @@ impl FromStr for Evaluator {
 /// A run that `uplc` cannot do, or is known to do differently from the node.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("cannot be compared, because {0}")]
-pub(crate) struct Incomparable(String);
+pub(crate) struct Incomparable(pub(crate) String);
 
 fn because(reason: impl Into<String>) -> Incomparable {
     Incomparable(reason.into())
