@@ -8,7 +8,9 @@ use std::cell::RefCell;
 use std::fmt;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
+use proptest::num::usize::BinarySearch;
 use proptest::prelude::{BoxedStrategy, Just, RngExt, Strategy};
 use proptest::strategy::{NewTree, ValueTree};
 use proptest::test_runner::TestRunner;
@@ -115,52 +117,56 @@ impl Strategy for Stories {
         MENU.set(None);
         let sequence = sequence?;
         let (_, steps, seen) = sequence.current();
-        // Left at zero, the count of steps played would make the first shrink drop them all.
-        seen.inspect(|seen| seen.store(steps.len(), std::sync::atomic::Ordering::Relaxed));
-        Ok(StoryTree {
-            sequence,
-            steps,
-            pruning: None,
-        })
+        let length = BinarySearch::new(steps.len());
+        let phase = Phase::Ending { whole: steps.clone(), length, seen };
+        Ok(StoryTree { sequence, steps, phase })
     }
 }
 
-/// Shrinks as `proptest-state-machine` does, which tries to drop each step once, and then drops
-/// single steps and pairs until none can go.
 pub(super) struct StoryTree {
     sequence: <Sequences as Strategy>::Tree,
     steps: Vec<Choice>,
-    pruning: Option<Pruning>,
+    phase: Phase,
 }
 
-struct Pruning {
-    failing: Vec<Choice>,
-    /// The positions to drop next, which are the same for a single step.
-    cuts: Box<dyn Iterator<Item = (usize, usize)>>,
+/// The stages of shrinking a story, in order.
+enum Phase {
+    /// Bisects for the step that fails. Asking the run instead would keep a saved shrink from
+    /// being repeated once the fault is fixed.
+    Ending {
+        whole: Vec<Choice>,
+        length: BinarySearch,
+        /// Where `proptest-state-machine` learns how many steps count.
+        seen: Option<Arc<AtomicUsize>>,
+    },
+    /// `proptest-state-machine` tries once to drop each step, and then shrinks the arguments.
+    Sequence,
+    /// Drops single steps and pairs until none can go.
+    Pruning {
+        failing: Vec<Choice>,
+        /// The positions to drop next, which are the same for a single step.
+        cuts: Box<dyn Iterator<Item = (usize, usize)>>,
+    },
 }
 
 impl StoryTree {
-    fn follow_sequence(&mut self, moved: bool) -> bool {
-        if moved {
-            self.steps = self.sequence.current().1;
-        }
-        moved
+    /// Moves on to the next candidate of this phase, if there is one.
+    fn advance(&mut self, failed: bool) -> bool {
+        let next = match &mut self.phase {
+            Phase::Ending { whole, length, .. } => turn(length, failed).map(|length| whole[..length].to_vec()),
+            Phase::Sequence => turn(&mut self.sequence, failed).map(|(_, steps, _)| steps),
+            Phase::Pruning { .. } if failed => None,
+            Phase::Pruning { failing, cuts } => cuts.next().map(|(first, second)| {
+                let kept = failing.iter().enumerate().filter(|(index, _)| ![first, second].contains(index));
+                kept.map(|(_, step)| step.clone()).collect()
+            }),
+        };
+        next.map(|steps| self.steps = steps).is_some()
     }
+}
 
-    fn next_cut(&mut self) -> bool {
-        let Some(Pruning { failing, cuts }) = &mut self.pruning else {
-            return false;
-        };
-        self.steps = failing.clone();
-        let Some((first, second)) = cuts.next() else {
-            return false;
-        };
-        self.steps.remove(second);
-        if first < second {
-            self.steps.remove(first);
-        }
-        true
-    }
+fn turn<T: ValueTree>(tree: &mut T, failed: bool) -> Option<T::Value> {
+    (if failed { tree.simplify() } else { tree.complicate() }).then(|| tree.current())
 }
 
 impl ValueTree for StoryTree {
@@ -171,24 +177,21 @@ impl ValueTree for StoryTree {
     }
 
     fn simplify(&mut self) -> bool {
-        if self.pruning.is_none() && self.sequence.simplify() {
-            return self.follow_sequence(true);
+        if self.advance(true) {
+            return true;
         }
         let length = self.steps.len();
-        let cuts = (0..length)
-            .flat_map(move |gap| (gap..length).map(move |second| (second - gap, second)));
-        self.pruning = Some(Pruning {
-            failing: self.steps.clone(),
-            cuts: Box::new(cuts),
-        });
-        self.next_cut()
+        if let Phase::Ending { seen: Some(seen), .. } = &self.phase {
+            seen.store(length, Ordering::Relaxed);
+            self.phase = Phase::Sequence;
+            return self.simplify();
+        }
+        let cuts = (0..length).flat_map(move |gap| (gap..length).map(move |second| (second - gap, second)));
+        self.phase = Phase::Pruning { failing: self.steps.clone(), cuts: Box::new(cuts) };
+        self.advance(false)
     }
 
     fn complicate(&mut self) -> bool {
-        if self.pruning.is_some() {
-            return self.next_cut();
-        }
-        let moved = self.sequence.complicate();
-        self.follow_sequence(moved)
+        self.advance(false)
     }
 }
