@@ -54,5 +54,7 @@ pub fn scenario(
 #[proc_macro]
 pub fn blueprint(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let expanded = blueprint::expand(&syn::parse_macro_input!(input));
-    expanded.unwrap_or_else(syn::Error::into_compile_error).into()
+    expanded
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
 }

@@ -118,8 +118,16 @@ impl Strategy for Stories {
         let sequence = sequence?;
         let (_, steps, seen) = sequence.current();
         let length = BinarySearch::new(steps.len());
-        let phase = Phase::Ending { whole: steps.clone(), length, seen };
-        Ok(StoryTree { sequence, steps, phase })
+        let phase = Phase::Ending {
+            whole: steps.clone(),
+            length,
+            seen,
+        };
+        Ok(StoryTree {
+            sequence,
+            steps,
+            phase,
+        })
     }
 }
 
@@ -153,11 +161,16 @@ impl StoryTree {
     /// Moves on to the next candidate of this phase, if there is one.
     fn advance(&mut self, failed: bool) -> bool {
         let next = match &mut self.phase {
-            Phase::Ending { whole, length, .. } => turn(length, failed).map(|length| whole[..length].to_vec()),
+            Phase::Ending { whole, length, .. } => {
+                turn(length, failed).map(|length| whole[..length].to_vec())
+            }
             Phase::Sequence => turn(&mut self.sequence, failed).map(|(_, steps, _)| steps),
             Phase::Pruning { .. } if failed => None,
             Phase::Pruning { failing, cuts } => cuts.next().map(|(first, second)| {
-                let kept = failing.iter().enumerate().filter(|(index, _)| ![first, second].contains(index));
+                let kept = failing
+                    .iter()
+                    .enumerate()
+                    .filter(|(index, _)| ![first, second].contains(index));
                 kept.map(|(_, step)| step.clone()).collect()
             }),
         };
@@ -166,7 +179,12 @@ impl StoryTree {
 }
 
 fn turn<T: ValueTree>(tree: &mut T, failed: bool) -> Option<T::Value> {
-    (if failed { tree.simplify() } else { tree.complicate() }).then(|| tree.current())
+    (if failed {
+        tree.simplify()
+    } else {
+        tree.complicate()
+    })
+    .then(|| tree.current())
 }
 
 impl ValueTree for StoryTree {
@@ -181,13 +199,20 @@ impl ValueTree for StoryTree {
             return true;
         }
         let length = self.steps.len();
-        if let Phase::Ending { seen: Some(seen), .. } = &self.phase {
+        if let Phase::Ending {
+            seen: Some(seen), ..
+        } = &self.phase
+        {
             seen.store(length, Ordering::Relaxed);
             self.phase = Phase::Sequence;
             return self.simplify();
         }
-        let cuts = (0..length).flat_map(move |gap| (gap..length).map(move |second| (second - gap, second)));
-        self.phase = Phase::Pruning { failing: self.steps.clone(), cuts: Box::new(cuts) };
+        let cuts = (0..length)
+            .flat_map(move |gap| (gap..length).map(move |second| (second - gap, second)));
+        self.phase = Phase::Pruning {
+            failing: self.steps.clone(),
+            cuts: Box::new(cuts),
+        };
         self.advance(false)
     }
 

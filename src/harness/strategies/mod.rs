@@ -9,6 +9,7 @@
 //! }).unwrap();
 //! ```
 
+mod arbitrary;
 mod around;
 mod data;
 mod ledger;
