@@ -7,6 +7,7 @@ pub mod complete;
 pub mod context;
 pub mod data;
 pub mod env;
+pub mod explain;
 pub mod files;
 pub mod harness;
 pub mod ledger;

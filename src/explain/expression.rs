@@ -1,0 +1,234 @@
+//! An operand in words: the place that it came from, or how it was computed.
+
+use super::origin::constructor_of;
+use super::typed::{Type, shortened};
+use super::{Inspection, Names, Operand, Origin, Root, TxField};
+use crate::data::Data;
+use crate::machine::Builtin::{self, *};
+use crate::machine::{Value, View};
+use crate::types::{grouped, names};
+
+/// How deep an expression is written out.
+const DEPTH: u8 = 4;
+/// The terms of a sum, or items of a list, that are written out.
+const MOST_TERMS: usize = 4;
+
+/// Words for the checks and operands of one run.
+#[derive(Clone, Copy)]
+pub(crate) struct Words<'w, 'a> {
+    pub(super) run: &'w Inspection<'a>,
+    pub(super) names: &'w Names,
+}
+
+impl<'w, 'a> Words<'w, 'a> {
+    pub(crate) fn new(run: &'w Inspection<'a>, names: &'w Names) -> Self {
+        Self { run, names }
+    }
+
+    /// Such as `datum.price`, `datum.price + 1` or, for a constant, its value.
+    pub(crate) fn operand(&self, operand: Operand<'a>) -> String {
+        self.expression(operand, &Type::Unknown, DEPTH)
+    }
+
+    /// The operand's name, unless it is only a constant.
+    pub(super) fn name(&self, operand: Operand<'a>, of_type: &Type) -> Option<String> {
+        self.run
+            .origins
+            .varies(operand.origin)
+            .then(|| self.expression(operand, of_type, DEPTH))
+    }
+
+    /// The type of the place that it came from.
+    pub(super) fn type_of(&self, operand: Operand<'a>) -> Type {
+        let path = self.run.origins.path(operand.origin);
+        path.map(|path| self.names.typed(&path).1)
+            .unwrap_or_default()
+    }
+
+    /// Authors write what the transaction offers on the left, and what it is held to on the right.
+    pub(super) fn rank(&self, operand: Operand<'a>) -> u8 {
+        let origins = &self.run.origins;
+        let rank = |leaf: &Operand<'a>| match origins.path(leaf.origin) {
+            None if leaf.route.is_some() && !origins.varies(operand.origin) => 7,
+            None => 0,
+            Some(path) => match path.root {
+                Root::Tx => match self.names.tx_field(&path) {
+                    Some(TxField::ReferenceInputs) => 5,
+                    Some(TxField::Inputs) => 6,
+                    _ => 8,
+                },
+                Root::Redeemer | Root::Argument(_) => 4,
+                Root::Datum => 3,
+                Root::Purpose | Root::Context => 2,
+                Root::Parameter(_) => 1,
+            },
+        };
+        origins.leaves(operand).iter().map(rank).max().unwrap_or(0)
+    }
+
+    fn expression(&self, operand: Operand<'a>, of_type: &Type, depth: u8) -> String {
+        let origins = &self.run.origins;
+        if !origins.varies(operand.origin) {
+            return show(operand.value, of_type);
+        }
+        let Some(depth) = depth.checked_sub(1) else {
+            return "…".into();
+        };
+        let whole = |of| {
+            self.expression(
+                Operand {
+                    value: origins.value(of),
+                    origin: of,
+                    route: None,
+                },
+                &Type::Unknown,
+                depth,
+            )
+        };
+        shortened(match origins[operand.origin] {
+            Origin::Tag(of) => format!("the constructor of {}", whole(of)),
+            Origin::Rest { of, .. } if self.names.hides_positions => format!("{}[_..]", whole(of)),
+            Origin::Rest { of, skipped, .. } => format!("{}[{skipped}..]", whole(of)),
+            _ if let Some(path) = origins.path(operand.origin) => return self.names.path(&path),
+            Origin::Part { of, index } => format!("{}[{index}]", whole(of)),
+            Origin::Computed {
+                builtin,
+                ref operands,
+                ..
+            } => self.computed(operand, builtin, operands, of_type, depth),
+            _ => show(operand.value, of_type),
+        })
+    }
+
+    fn computed(
+        &self,
+        whole: Operand<'a>,
+        builtin: Builtin,
+        operands: &[Operand<'a>],
+        of_type: &Type,
+        depth: u8,
+    ) -> String {
+        let plain = |operand| self.expression(operand, &Type::Unknown, depth);
+        let bracketed = |operand: Operand<'a>, from: u8| match self.run.origins[operand.origin] {
+            Origin::Computed { builtin, .. }
+                if self.run.origins.varies(operand.origin)
+                    && operator(builtin).is_some_and(|(_, binds)| binds < from) =>
+            {
+                format!("({})", plain(operand))
+            }
+            _ => plain(operand),
+        };
+        match (builtin, operands) {
+            (AddInteger, _) => self.sum(whole, depth),
+            (_, &[left, right]) if let Some((sign, binds)) = operator(builtin) => {
+                format!(
+                    "{} {sign} {}",
+                    bracketed(left, binds),
+                    bracketed(right, binds + 1)
+                )
+            }
+            (LengthOfByteString | LengthOfArray, &[of]) => format!("length of {}", plain(of)),
+            (MkCons, _) => format!("[{}]", self.items(whole, of_type, None, depth)),
+            (MkPairData, &[key, value]) => format!("{}: {}", plain(key), plain(value)),
+            (ConstrData, &[_, fields])
+                if let Some(index) = constructor_of(self.run.origins.value(whole.origin)) =>
+            {
+                let fields = self.items(fields, of_type, Some(index), depth);
+                match of_type.constructor_name(index) {
+                    Some(name) => format!("{name}({fields})"),
+                    None => format!("Constr {index} [{fields}]"),
+                }
+            }
+            _ => format!(
+                "{builtin}({})",
+                operands
+                    .iter()
+                    .map(|&each| plain(each))
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            ),
+        }
+    }
+
+    /// A fold makes a sum as deep as it is long, so its terms are written in a row.
+    fn sum(&self, sum: Operand<'a>, depth: u8) -> String {
+        let (mut terms, mut waiting) = (Vec::new(), vec![sum]);
+        let origins = &self.run.origins;
+        for _ in 0..4096 {
+            let Some(next) = waiting.pop() else { break };
+            match origins.operands_of(next.origin, AddInteger) {
+                Some(parts) if origins.varies(next.origin) => waiting.extend(parts.iter().rev()),
+                _ if !origins.varies(next.origin) && matches!(next.value.view(), View::Int(0)) => {}
+                _ => terms.push(next),
+            }
+        }
+        let shown = terms
+            .iter()
+            .take(MOST_TERMS)
+            .map(|&term| self.expression(term, &Type::Unknown, depth));
+        let mut shown: Vec<_> = shown.collect();
+        if terms.len() > MOST_TERMS || !waiting.is_empty() {
+            shown.push("…".into());
+        }
+        shown.join(" + ")
+    }
+
+    fn items(
+        &self,
+        mut list: Operand<'a>,
+        of_type: &Type,
+        constructor: Option<u64>,
+        depth: u8,
+    ) -> String {
+        let mut shown = Vec::new();
+        while !matches!(list.value.view(), View::List(items) if items.is_empty()) {
+            let parts = self
+                .run
+                .origins
+                .operands_of(self.run.origins.as_built(list).origin, MkCons);
+            let Some(&[head, tail]) = parts.filter(|_| shown.len() < MOST_TERMS) else {
+                shown.push("…".into());
+                break;
+            };
+            shown.push(self.expression(head, &of_type.child(constructor, shown.len()).1, depth));
+            list = tail;
+        }
+        shown.join(", ")
+    }
+}
+
+/// The sign, and how tightly it binds.
+fn operator(builtin: Builtin) -> Option<(&'static str, u8)> {
+    Some(match builtin {
+        AddInteger => ("+", 1),
+        SubtractInteger => ("-", 1),
+        AppendByteString | AppendString => ("++", 1),
+        MultiplyInteger => ("*", 2),
+        DivideInteger | QuotientInteger => ("/", 2),
+        ModInteger | RemainderInteger => ("%", 2),
+        _ => return None,
+    })
+}
+
+/// A value, briefly.
+pub(super) fn show(value: Value<'_>, of_type: &Type) -> String {
+    let owned = |items: crate::machine::List<'_>| {
+        items
+            .iter()
+            .take(64)
+            .map(Value::to_owned_data)
+            .collect::<Option<Vec<_>>>()
+    };
+    match value.view() {
+        View::Int(number) => grouped(number),
+        View::BigInt(number) if number.bits() <= 256 => grouped(number),
+        View::BigInt(number) => format!("an integer of {} bits", number.bits()),
+        View::Bytes(bytes) => names::show_named_bytes(bytes),
+        View::Text(text) => shortened(format!("{:?}", text.chars().take(200).collect::<String>())),
+        View::Bool(flag) => if flag { "True" } else { "False" }.into(),
+        View::Unit => "()".into(),
+        View::List(items) if let Some(items) = owned(items) => of_type.show(&Data::list(items)),
+        View::Data(_) if let Some(data) = value.to_owned_data() => of_type.show(&data),
+        _ => "…".into(),
+    }
+}

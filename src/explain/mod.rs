@@ -1,0 +1,30 @@
+//! Why a script failed, and what a run looked at.
+
+// Inside the crate:
+//
+// - `inspect(call, params, names.parameter_count(), |run, observation| ..)` observes a run, and
+//   `Inspection::of` reads an observation that is already at hand.
+// - `run.checks()` are its comparisons, branches and decoding builtins, and `run.role(id)` tells
+//   decoding from logic. `run.origins` says where an operand came from; `run.paths_in(operand)`
+//   and `run.paths_read()` give owned `Path`s.
+// - `Names` writes paths and values, and `Words` writes operands and conditions.
+
+mod check;
+mod condition;
+mod expression;
+mod held;
+mod inspection;
+mod ledger_types;
+mod names;
+mod origin;
+mod path;
+mod replay;
+mod typed;
+
+pub(crate) use check::{Branch, Check, CheckId, Gives, Role, Test};
+pub(crate) use condition::Relation;
+pub(crate) use expression::Words;
+pub(crate) use inspection::{Inspection, inspect};
+pub(crate) use names::Names;
+pub(crate) use origin::{Operand, Origin, OriginId, Origins};
+pub(crate) use path::{Path, Root, Step, TxField};
