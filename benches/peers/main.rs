@@ -10,6 +10,7 @@ mod market;
 #[cfg(feature = "proptest")]
 mod property;
 mod support;
+mod transactions;
 
 const TOPICS: &[(&str, fn())] = &[
     ("machine", machine::run),
@@ -17,6 +18,7 @@ const TOPICS: &[(&str, fn())] = &[
     ("buy", buy::run),
     #[cfg(feature = "proptest")]
     ("property", property::run),
+    ("real-transactions", transactions::run),
 ];
 
 fn main() {

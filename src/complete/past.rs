@@ -1,5 +1,9 @@
 //! What a test has already stated or committed, which no later scenario may override.
 
+use foldhash::fast::FixedState;
+use imbl::GenericHashSet;
+use imbl::shared_ptr::DefaultSharedPtr;
+
 use super::{Fact, implied};
 use crate::ledger::Ledger;
 use crate::tx::Transaction;
@@ -9,7 +13,7 @@ use crate::types::names::SPONSOR_ID_PREFIX;
 /// The memory that keeps a spent given, a closed account or an expired proposal from coming back.
 #[derive(Clone, Debug)]
 pub(crate) struct Past {
-    facts: imbl::HashSet<Fact>,
+    facts: GenericHashSet<Fact, FixedState, DefaultSharedPtr>,
     /// Where the clock stands while scenarios may still move it: until the test sets it or commits.
     pub(crate) free_clock: Option<Slot>,
     pub(super) transactions: u64,
@@ -18,7 +22,7 @@ pub(crate) struct Past {
 impl Past {
     pub(crate) fn new(ledger: &Ledger) -> Self {
         Self {
-            facts: imbl::HashSet::new(),
+            facts: GenericHashSet::default(),
             free_clock: Some(ledger.slot()),
             transactions: 0,
         }

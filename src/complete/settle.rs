@@ -3,7 +3,6 @@
 use smallvec::SmallVec;
 
 use super::draft::Draft;
-use super::funding::Funding;
 use super::scripts::Plan;
 use super::{Assumption, Past, SetupError};
 use crate::ledger::{
@@ -13,7 +12,7 @@ use crate::ledger::{
 use crate::machine::Evaluation;
 use crate::scenario::Parts;
 use crate::tx::{AuxiliaryData, Body, KeyWitness, Transaction};
-use crate::types::{Budget, Language};
+use crate::types::{Budget, Hash32, Language};
 
 /// The fee of a first attempt, and of an invocation that states none.
 const USUAL_FEE: u64 = 200_000;
@@ -109,7 +108,14 @@ impl Settler<'_> {
             .plan_funding(!self.plan.runs.is_empty(), self.checks.waived)?;
         let reference_bytes = reference_script_bytes(self.draft.ledger, &self.draft.body);
         let mut declared = self.stated_or(USUAL_UNITS);
-        let mut tx = self.attempt(&funding, stated_fee.unwrap_or(USUAL_FEE), &declared)?;
+        let mut body = self
+            .draft
+            .funded(&funding, stated_fee.unwrap_or(USUAL_FEE))?;
+        if !declared.is_empty() {
+            // The first attempt is only measured, so it can do without the costliest hash.
+            body.script_data_hash = Some(Hash32([0; 32]));
+        }
+        let mut tx = self.assemble(body, &declared)?;
         let mut wanted = self.measure(&tx);
 
         for round in 0..MOST_ROUNDS {
@@ -124,7 +130,8 @@ impl Settler<'_> {
                 |ledger: &Ledger, size| min_fee(ledger.params(), size, total, reference_bytes);
             let floor = if exact { 0 } else { tx.body().fee };
             let fee = stated_fee.unwrap_or_else(|| least_fee(self.draft.ledger, size).max(floor));
-            tx = self.attempt(&funding, fee, &declared)?;
+            let body = self.draft.funded(&funding, fee)?;
+            tx = self.assemble(body, &declared)?;
 
             let due = stated_fee.unwrap_or_else(|| least_fee(self.draft.ledger, tx.size()));
             if fee < due || (exact && fee > due) {
@@ -157,16 +164,6 @@ impl Settler<'_> {
                  `.fee(..)` and `.declare_units(..)`"
             ),
         ))
-    }
-
-    fn attempt(
-        &mut self,
-        funding: &Funding,
-        fee: u64,
-        units: &[Budget],
-    ) -> Result<Transaction, SetupError> {
-        let body = self.draft.funded(funding, fee)?;
-        self.assemble(body, units)
     }
 
     fn assemble(&self, mut body: Body, units: &[Budget]) -> Result<Transaction, SetupError> {

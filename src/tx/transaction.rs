@@ -5,6 +5,8 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::codec::witnesses::Layout;
 use super::{AuxiliaryData, Body, KeyWitness, Witnesses, codec, integrity};
 use crate::types::cbor::{DecodeError, Decoded, Place, Reader, Sink};
@@ -40,16 +42,10 @@ struct Parts {
     body_len: usize,
     witness_set: Range<usize>,
     layout: Layout,
-    filled: Filled,
+    /// The models with which assembly worked out the integrity hash, which is costly to repeat.
+    hashed_with: Option<CostModels>,
     /// The signer that each of the first key witnesses stands for.
     assumed_signers: Option<Vec<KeyHash>>,
-}
-
-/// Which of the body's hashes were worked out during assembly.
-#[derive(Clone, Copy, Default)]
-struct Filled {
-    script_data_hash: bool,
-    auxiliary_data_hash: bool,
 }
 
 impl Transaction {
@@ -87,7 +83,7 @@ impl Transaction {
             cbor: cbor.into(),
             witness_set,
             layout,
-            filled: Filled::default(),
+            hashed_with: None,
             assumed_signers: None,
         })))
     }
@@ -110,18 +106,18 @@ impl Transaction {
         (auxiliary_data.iter().try_for_each(AuxiliaryData::check)).in_field("auxiliary_data")?;
 
         let (witness_bytes, layout) = codec::witnesses::encode(&witnesses);
-        let filled = Filled {
-            script_data_hash: body.script_data_hash.is_none(),
-            auxiliary_data_hash: body.auxiliary_data_hash.is_none(),
-        };
-        if filled.script_data_hash {
+        let mut hashed_with = None;
+        if body.script_data_hash.is_none() {
+            let used = hashed_with.insert(CostModels::default());
+            (cost_models_used.iter())
+                .for_each(|&(language, model)| used.set(language, model.clone()));
             body.script_data_hash = integrity::script_data_hash(
                 layout.redeemers(&witness_bytes),
                 layout.datums(&witness_bytes),
                 (cost_models_used.iter()).map(|&(language, model)| (language, Some(model))),
             );
         }
-        if filled.auxiliary_data_hash {
+        if body.auxiliary_data_hash.is_none() {
             body.auxiliary_data_hash = auxiliary_data.as_ref().map(AuxiliaryData::hash);
         }
 
@@ -142,22 +138,9 @@ impl Transaction {
             body_len: body_end - 1,
             witness_set: body_end..body_end + witness_bytes.len(),
             layout,
-            filled,
+            hashed_with,
             assumed_signers: None,
         })))
-    }
-
-    /// The parts for another [`Self::assemble`], without the hashes that the last one filled in.
-    pub(crate) fn into_parts(self) -> (Body, Witnesses, bool, Option<AuxiliaryData>) {
-        let mut parts = Arc::unwrap_or_clone(self.0);
-        (parts.body.script_data_hash).take_if(|_| parts.filled.script_data_hash);
-        (parts.body.auxiliary_data_hash).take_if(|_| parts.filled.auxiliary_data_hash);
-        (
-            parts.body,
-            parts.witnesses,
-            parts.is_valid,
-            parts.auxiliary_data,
-        )
     }
 
     /// The hash of its body's bytes.
@@ -203,11 +186,21 @@ impl Transaction {
         cost_models: &CostModels,
     ) -> Option<Hash32> {
         let witness_set = &self.0.cbor[self.0.witness_set.clone()];
-        let languages = languages.into_iter().map(|language| *language.borrow());
+        let models: SmallVec<[_; 4]> = (languages.into_iter())
+            .map(|language| (*language.borrow(), cost_models.get(*language.borrow())))
+            .collect();
+        if let Some(used) = &self.0.hashed_with
+            && Language::ALL.iter().all(|&language| {
+                let wanted = models.iter().find(|(wanted, _)| *wanted == language);
+                wanted.map(|(_, model)| *model) == used.get(language).map(Some)
+            })
+        {
+            return self.0.body.script_data_hash;
+        }
         integrity::script_data_hash(
             self.0.layout.redeemers(witness_set),
             self.0.layout.datums(witness_set),
-            languages.map(|language| (language, cost_models.get(language))),
+            models.into_iter(),
         )
     }
 

@@ -433,3 +433,18 @@ fn a_replay_can_run_another_build_under_the_original_hash() {
     );
     env.run(Scenario::replay(&bytes[1..]).expect_refused(Rule::Decoding));
 }
+
+#[test]
+fn a_completed_transaction_is_tied_to_its_cost_model() {
+    let mut env = TestEnvironment::new();
+    let buyer = env.wallet("buyer", ada(100));
+    env.give(&lot());
+    let planned = env.simulate(&buy(PRICE).paid_by(&buyer)).unwrap();
+    env.edit_params(|params| {
+        params
+            .cost_models
+            .set(Language::V3, plutus_test::types::CostModel::new([1; 350]))
+    });
+    let judgement = env.ledger_mut().submit(planned.tx(), Default::default());
+    assert_eq!(judgement.violations[0].rule, Rule::ScriptDataHash);
+}

@@ -78,17 +78,23 @@ fn assembling_agrees_with_decoding() {
             );
         }
 
-        let (body, witnesses, is_valid, aux) = tx.into_parts();
-        assert_eq!(
-            (body.script_data_hash, body.auxiliary_data_hash),
-            (None, None)
-        );
-        assert_eq!(
-            Transaction::assemble(body, witnesses, is_valid, aux, &used),
-            Ok(decoded)
-        );
+        assert_eq!(assembled_again(&tx, &used), Ok(decoded));
     }
     assert!(accepted > 200 && refused > 100, "{accepted} and {refused}");
+}
+
+fn assembled_again(
+    tx: &Transaction,
+    used: &[(Language, &CostModel)],
+) -> Result<Transaction, super::DecodeError> {
+    let (body, witnesses) = (tx.body().clone(), tx.witnesses().clone());
+    Transaction::assemble(
+        body,
+        witnesses,
+        tx.is_valid(),
+        tx.auxiliary_data().cloned(),
+        used,
+    )
 }
 
 #[test]
@@ -105,8 +111,7 @@ fn damaged_bytes_are_refused_or_decode_to_something_that_assembles() {
             let mut damaged = whole.clone();
             damaged[dice.below(whole.len())] = dice.below(256) as u8;
             if let Ok(tx) = Transaction::from_cbor(&damaged, 11) {
-                let (body, witnesses, is_valid, aux) = tx.into_parts();
-                Transaction::assemble(body, witnesses, is_valid, aux, &[]).unwrap();
+                assembled_again(&tx, &[]).unwrap();
                 decoded += 1;
             }
         }
