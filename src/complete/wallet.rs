@@ -1,11 +1,19 @@
 //! Choosing a paying wallet's outputs.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use smallvec::{SmallVec, smallvec};
+
 use super::draft::Draft;
 use super::funding::{lacking, least_change};
 use super::{Assumption, SetupError};
 use crate::scenario::Noted;
 use crate::tx::Body;
-use crate::types::{Address, Credential, Delta, OutRef, Output, Value, grouped, show_lovelace};
+use crate::types::{Address, Credential, Delta, OutRef, Utxo, Value, grouped, show_lovelace};
+
+/// Nearly always one.
+type Coins<T> = SmallVec<[T; 2]>;
 
 impl Draft<'_> {
     /// Adds inputs until nothing is lacking and the change can stand as an output.
@@ -17,12 +25,12 @@ impl Draft<'_> {
         payer: &Address,
     ) -> Result<(), SetupError> {
         loop {
-            let unused = self
-                .coins(wallet)?
-                .filter(|(coin, _)| !body.inputs.contains(coin));
-            let (coin, output) = if let Some((asset, lacking)) = lacking(surplus) {
-                best(unused, lacking, |value| value.tokens.quantity(asset))
-                    .ok_or_else(|| too_poor(wallet, format!("{} of {asset:?}", grouped(lacking))))?
+            body.inputs.sort_unstable();
+            let unused = (self.coins(wallet)?)
+                .filter(|coin| body.inputs.binary_search(&coin.out_ref).is_err());
+            let chosen = if let Some((asset, lacking)) = lacking(surplus) {
+                cover(unused, lacking, |value| value.tokens.quantity(asset))
+                    .map_err(|short| too_poor(wallet, format!("{} of {asset:?}", grouped(short))))?
             } else {
                 let least = if surplus.is_zero() {
                     0
@@ -33,19 +41,23 @@ impl Draft<'_> {
                 if lacking <= 0 && !body.inputs.is_empty() {
                     return Ok(());
                 }
-                best(unused, lacking, |value| value.lovelace.into()).ok_or_else(|| {
+                cover(unused, lacking.max(1), |value| value.lovelace.into()).map_err(|short| {
                     too_poor(
                         wallet,
                         format!(
                             "{} for the outputs, the fee and its change",
-                            show_lovelace(lacking)
+                            show_lovelace(short)
                         ),
                     )
                 })?
             };
-            *surplus += &output.value;
-            body.inputs.push(coin);
-            self.assumptions.push(Assumption::WalletInput(coin));
+            let chosen: Coins<_> = (chosen.into_iter())
+                .inspect(|coin| *surplus += &coin.output.value)
+                .map(|coin| coin.out_ref)
+                .collect();
+            body.inputs.extend(&chosen);
+            self.assumptions
+                .extend(chosen.into_iter().map(Assumption::WalletInput));
         }
     }
 
@@ -67,53 +79,69 @@ impl Draft<'_> {
             }
             let unused = self
                 .coins(wallet)?
-                .filter(|(coin, _)| !chosen.contains(coin));
-            let (coin, output) = best(unused, lacking, |value| value.lovelace.into())
-                .filter(|_| (chosen.len() as u64) < params.max_collateral_inputs)
+                .filter(|coin| !chosen.contains(&coin.out_ref));
+            let most = params.max_collateral_inputs;
+            let more = (cover(unused, lacking, |value| value.lovelace.into()).ok())
+                .filter(|more| (chosen.len() + more.len()) as u64 <= most)
                 .ok_or_else(|| {
-                    too_poor(wallet, format!("{} for collateral", show_lovelace(lacking)))
+                    too_poor(
+                        wallet,
+                        format!(
+                            "collateral: {} in at most {most} outputs",
+                            show_lovelace(needed)
+                        ),
+                    )
                 })?;
-            held += &output.value;
-            chosen.push(coin);
+            for coin in more {
+                held += &coin.output.value;
+                chosen.push(coin.out_ref);
+            }
         }
     }
 
     /// The wallet's outputs, less those that the test reads or keeps a script on.
-    fn coins(
-        &self,
-        wallet: &Noted<Address>,
-    ) -> Result<impl Iterator<Item = (OutRef, &Output)>, SetupError> {
+    fn coins(&self, wallet: &Noted<Address>) -> Result<impl Iterator<Item = &Utxo>, SetupError> {
         let Some(owner @ Credential::Key(_)) = wallet.value.payment() else {
             let problem = format!("{:?} cannot pay: a wallet is held by a key", wallet.value);
             return Err(SetupError::new(wallet.at, problem));
         };
-        Ok(self
-            .ledger
-            .iter_utxos_of(owner)
-            .map(|utxo| (utxo.out_ref, &utxo.output))
-            .filter(|(coin, output)| {
-                output.script.is_none() && self.body.reference_inputs.binary_search(coin).is_err()
-            }))
+        Ok(self.ledger.iter_utxos_of(owner).filter(|coin| {
+            coin.output.script.is_none()
+                && self
+                    .body
+                    .reference_inputs
+                    .binary_search(&coin.out_ref)
+                    .is_err()
+        }))
     }
 }
 
-/// The first coin that covers what is lacking, or else the one that comes closest.
-fn best<'a>(
-    coins: impl Iterator<Item = (OutRef, &'a Output)>,
-    lacking: i128,
+/// The first coin that covers what is lacking, or else the largest ones that do together, or else
+/// by how much all of them fall short.
+fn cover<'a>(
+    coins: impl Iterator<Item = &'a Utxo>,
+    mut lacking: i128,
     worth: impl Fn(&Value) -> i128,
-) -> Option<(OutRef, &'a Output)> {
-    let (mut closest, mut most) = (None, 0);
+) -> Result<Coins<&'a Utxo>, i128> {
+    let mut smaller = BinaryHeap::new();
+    let mut seen = Vec::new();
     for coin in coins {
-        let worth = worth(&coin.1.value);
-        if worth >= lacking {
-            return Some(coin);
-        }
-        if worth > most {
-            (closest, most) = (Some(coin), worth);
+        match worth(&coin.output.value) {
+            enough if enough >= lacking => return Ok(smallvec![coin]),
+            0 => {}
+            part => {
+                smaller.push((part, Reverse(seen.len())));
+                seen.push(coin);
+            }
         }
     }
-    closest
+    let mut chosen = Coins::new();
+    while lacking > 0 {
+        let (part, Reverse(place)) = smaller.pop().ok_or(lacking)?;
+        lacking -= part;
+        chosen.push(seen[place]);
+    }
+    Ok(chosen)
 }
 
 fn too_poor(wallet: &Noted<Address>, lacking: String) -> SetupError {

@@ -31,16 +31,25 @@ impl TestEnvironment {
     pub fn wallet(&mut self, name: &str, funds: impl Into<Value>) -> Key {
         let owner = key(name);
         let first = OutRef::named(&format!("{name}'s wallet"), 0);
-        let unused = (0..=u16::MAX)
-            .map(|index| OutRef { index, ..first })
-            .find(|out_ref| {
-                self.ledger.utxo(out_ref).is_none() && !self.past.knows(&Fact::Utxo(*out_ref))
-            });
-        let Some(out_ref) = unused else {
+        let is_used = |index| {
+            let out_ref = OutRef { index, ..first };
+            self.ledger.utxo(out_ref).is_some() || self.past.knows(&Fact::Utxo(out_ref))
+        };
+        // Indices are used in order, so the first free one is found a bit at a time.
+        let bits = (0..u16::BITS).rev().map(|bit| 1 << bit);
+        let index = bits.fold(0, |used, bit| {
+            if is_used(used + bit - 1) {
+                used + bit
+            } else {
+                used
+            }
+        });
+        if is_used(index) {
             self.setup_error(format!(
                 "the wallet {name:?} has been funded 65,536 times; use `give` for more"
             ));
-        };
+        }
+        let out_ref = OutRef { index, ..first };
         self.give(Output::to(&owner).value(funds).given_at(out_ref));
         owner
     }
