@@ -4,6 +4,8 @@
 //! PLUTUS_TEST_CORPUS=../shared/corpus cargo test --release --all-features --test corpus -- --ignored --nocapture [suite]
 //! ```
 
+#[cfg(feature = "proptest")]
+mod bindings;
 mod conformance;
 mod contexts;
 mod files;

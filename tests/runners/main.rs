@@ -1,5 +1,6 @@
 //! Baselines, regressions and benchmarks as a user meets them: through cargo, on a throwaway crate.
 
+mod mistakes;
 mod throwaway;
 
 use std::fs;

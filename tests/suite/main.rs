@@ -5,6 +5,7 @@ mod decoding;
 mod files;
 
 mod attribute;
+mod bindings;
 mod call;
 mod completion;
 mod conservation;
@@ -18,3 +19,4 @@ mod purposes;
 #[cfg(feature = "proptest")]
 mod stateful;
 mod traces;
+mod validators;

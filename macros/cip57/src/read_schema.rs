@@ -61,7 +61,7 @@ impl<'a> SchemaReader<'a> {
         })
     }
 
-    pub(crate) fn schema(&mut self, json: &Json<'a>) -> Result<SchemaId, Error> {
+    fn schema(&mut self, json: &Json<'a>) -> Result<SchemaId, Error> {
         self.nested(&json.object()?, 0)
     }
 
@@ -212,7 +212,11 @@ impl<'a> SchemaReader<'a> {
         })
     }
 
-    fn schema_or_any(&mut self, object: &Object<'a>, key: &str) -> Result<SchemaId, Error> {
+    pub(crate) fn schema_or_any(
+        &mut self,
+        object: &Object<'a>,
+        key: &str,
+    ) -> Result<SchemaId, Error> {
         Ok(object
             .read(key, |json| self.schema(json))?
             .unwrap_or(SchemaId::ANY))

@@ -211,7 +211,8 @@ fn arguments<'a>(
         Ok(Argument {
             name: object.text("title")?,
             purposes: object.read("purpose", purposes)?.unwrap_or_default(),
-            schema: reader.schema(&object.require("schema")?)?,
+            // OpShin writes `{}` for a redeemer that it knows nothing about.
+            schema: reader.schema_or_any(object, "schema")?,
         })
     };
     match object.get("oneOf") {
