@@ -10,6 +10,7 @@ mod market;
 #[cfg(feature = "proptest")]
 mod property;
 mod support;
+mod traces;
 mod transactions;
 
 const TOPICS: &[(&str, fn())] = &[
@@ -19,6 +20,7 @@ const TOPICS: &[(&str, fn())] = &[
     #[cfg(feature = "proptest")]
     ("property", property::run),
     ("real-transactions", transactions::run),
+    ("traces", traces::run),
 ];
 
 fn main() {

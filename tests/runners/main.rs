@@ -28,6 +28,8 @@ fn a_throwaway_crate_keeps_its_files_right() {
         .unwrap();
     }
     regressions(&project);
+    #[cfg(feature = "cli")]
+    started_by_init(&project);
     if cfg!(feature = "criterion") {
         benchmarks(&project);
     }
@@ -159,4 +161,22 @@ fn benchmarks(project: &Crate) {
         "{}",
         changed.0
     );
+}
+
+/// What `plutus-test init` writes compiles without warnings and passes, whatever the names.
+#[cfg(feature = "cli")]
+fn started_by_init(project: &Crate) {
+    let mut modules = String::from("#![deny(warnings)]\n");
+    for (name, blueprint) in [
+        ("market", "examples/marketplace/plutus.json"),
+        ("awkward", "tests/fixtures/awkward-blueprint.json"),
+    ] {
+        // A folder this deep refers to the blueprint by its whole path.
+        let folder = project.path(&format!("a/b/c/{name}"));
+        let mut init = std::process::Command::new(env!("CARGO_BIN_EXE_plutus-test"));
+        assert!(init.arg("init").arg(&folder).args(["--blueprint", blueprint]).output().unwrap().status.success());
+        modules += &format!("#[path = {:?}]\nmod {name};\n", folder.join("tests/validators.rs"));
+    }
+    project.write("tests/started.rs", &modules);
+    project.run(true, "cargo test --test started -- ").says(&["2 passed; 0 failed; 8 ignored"]);
 }

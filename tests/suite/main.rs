@@ -7,6 +7,8 @@ mod files;
 mod attribute;
 mod bindings;
 mod call;
+#[cfg(feature = "cli")]
+mod cli;
 mod completion;
 mod conservation;
 mod contracts;

@@ -3,6 +3,8 @@
 //! It reads the dialects of Aiken, OpShin, Plinth, Plutarch, Scalus and julc into one model: a table
 //! of [`Schemas`] with every reference resolved, and a [`Validator`] for each script.
 
+#[doc(hidden)]
+pub mod bindings;
 mod blueprint;
 mod json;
 mod read_schema;

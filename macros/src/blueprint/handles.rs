@@ -1,10 +1,11 @@
 //! The typed handle on each validator.
 
+use plutus_test_cip57::bindings::{Scope, snake};
 use plutus_test_cip57::{Handler, Purpose, SchemaId, Validator};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::names::{Scope, doc, snake};
+use super::names::{doc, ident};
 use super::plan::{Plan, Type};
 
 pub(super) fn all(plan: &Plan) -> TokenStream {
@@ -38,7 +39,7 @@ fn constructor(plan: &Plan, validator: &Validator, handle: &Ident) -> TokenStrea
     let mut scope = Scope::default();
     let parameter = |(position, parameter): (usize, &plutus_test_cip57::Parameter)| {
         let wanted = snake(parameter.name.as_deref().unwrap_or_default());
-        let name = scope.claim(&wanted, &format!("parameter_{position}"));
+        let name = ident(&scope.claim(&wanted, &format!("parameter_{position}")));
         let ty = plan.type_of(parameter.schema);
         let written = plan.written(ty, None);
         match ty {

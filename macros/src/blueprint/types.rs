@@ -1,12 +1,13 @@
 //! The structs, enums and aliases of the generated module.
 
+use plutus_test_cip57::bindings::field_names;
 use plutus_test_cip57::{Constructor, Field, SchemaId, Shape};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
 use super::conversions;
-use super::names::{Scope, camel, doc, snake};
-use super::plan::{Plan, Type};
+use super::names::{doc, ident};
+use super::plan::Plan;
 
 pub(super) fn all(plan: &Plan) -> TokenStream {
     let types = plan
@@ -31,7 +32,7 @@ fn type_doc(plan: &Plan, id: SchemaId) -> TokenStream {
 fn definition(plan: &Plan, id: SchemaId, name: &Ident) -> TokenStream {
     let structure = |encoding: TokenStream, all: &[Field]| {
         let body = fields(plan, id, all, &quote!(pub));
-        let end = (!are_named(all)).then(|| quote!(;));
+        let end = field_names(all).is_none().then(|| quote!(;));
         quote!(#encoding pub struct #name #body #end)
     };
     let shape = &plan.schemas[id].shape;
@@ -65,12 +66,10 @@ fn definition(plan: &Plan, id: SchemaId, name: &Ident) -> TokenStream {
 }
 
 fn variants(plan: &Plan, id: SchemaId) -> Vec<TokenStream> {
-    let node = &plan.schemas[id];
-    let mut scope = Scope::default();
-    match &node.shape {
-        Shape::Sum(sum) => (sum.iter())
-            .map(|one| {
-                let name = scope.claim(&camel(&node.constructor_name(one)), "Constructor");
+    let names = plan.variant_names(id).into_iter().map(|name| ident(&name));
+    match &plan.schemas[id].shape {
+        Shape::Sum(sum) => (sum.iter().zip(names))
+            .map(|(one, name)| {
                 let doc = doc(
                     one.description.as_deref(),
                     &format!("Constructor {}.", one.index),
@@ -79,31 +78,13 @@ fn variants(plan: &Plan, id: SchemaId) -> Vec<TokenStream> {
                 quote!(#doc #index #name #body)
             })
             .collect(),
-        Shape::Union { options, .. } => (options.iter())
-            .map(|&option| {
-                let ty = plan.type_of(option);
-                let title = plan.schemas[option].name.as_deref().unwrap_or_default();
-                let (name, ty) = (
-                    scope.claim(&camel(title), kind(ty)),
-                    plan.written(ty, Some(id)),
-                );
+        Shape::Union { options, .. } => (options.iter().zip(names))
+            .map(|(&option, name)| {
+                let ty = plan.written(plan.type_of(option), Some(id));
                 quote!(#[doc = "One alternative."] #[data(transparent)] #name(#ty))
             })
             .collect(),
         _ => Vec::new(),
-    }
-}
-
-/// The name of an untitled alternative.
-fn kind(ty: &Type) -> &'static str {
-    match ty {
-        Type::I128 | Type::Int => "Integer",
-        Type::Bytes => "Bytes",
-        Type::String => "Text",
-        Type::Vec(_) | Type::Tuple(_) => "List",
-        Type::Pairs(_) => "Map",
-        Type::Data => "Data",
-        Type::Unit | Type::Bool | Type::Option(_) | Type::Generated(_) => "Constructor",
     }
 }
 
@@ -112,26 +93,17 @@ fn index(constructor: &Constructor) -> TokenStream {
     quote!(#[data(index = #index)])
 }
 
-fn are_named(fields: &[Field]) -> bool {
-    fields.iter().any(|field| field.name.is_some())
-}
-
 fn fields(plan: &Plan, owner: SchemaId, all: &[Field], visibility: &TokenStream) -> TokenStream {
     let ty = |field: &Field| plan.written(plan.type_of(field.schema), Some(owner));
     if all.is_empty() {
         return TokenStream::new();
     }
-    if !are_named(all) {
+    let Some(names) = field_names(all) else {
         let types = all.iter().map(ty);
         return quote!((#(#visibility #types),*));
-    }
-    let mut scope = Scope::default();
+    };
     let members = all.iter().enumerate().map(|(position, field)| {
-        let wanted = snake(field.name.as_deref().unwrap_or_default());
-        let (name, ty) = (
-            scope.claim(&wanted, &format!("field_{position}")),
-            ty(field),
-        );
+        let (name, ty) = (ident(&names[position]), ty(field));
         let doc = doc(field.description.as_deref(), &format!("Field {position}."));
         quote!(#doc #visibility #name: #ty)
     });

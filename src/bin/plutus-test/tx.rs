@@ -1,0 +1,222 @@
+//! `plutus-test tx`
+
+use std::path::{Path, PathBuf};
+
+use plutus_test::env::TestEnvironment;
+use plutus_test::files::{is_blueprint, load_transaction_cbor, load_utxos};
+use plutus_test::ledger::{Depth, Rule};
+use plutus_test::outcome::{Outcome, RunOutcome, Verdict};
+use plutus_test::scenario::Scenario;
+use plutus_test::tx::Transaction;
+use plutus_test::types::{Address, NetworkId, Params, Script, ScriptHash, Slot, Utxo};
+use plutus_test::validator::Validator;
+use serde_json::{Value, json};
+
+use crate::options::validator_in;
+use crate::terminal::{badge, plain, print, print_json, rows};
+use crate::{Fallible, Status};
+
+/// Judge a transaction as a node would: every ledger rule, then every script
+///
+/// A UTxO file does not tell all that a node knows. The rest is taken to be as the transaction
+/// needs it, and is listed under `assumed`: the network, the slot, and the accounts, pools, DReps
+/// and proposals that it uses.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  cardano-cli query utxo --tx-in ID#0 --tx-in ID#1 --output-json > utxos.json
+  plutus-test tx tx.signed --utxos utxos.json
+  plutus-test tx tx.unsigned --utxos utxos.json --network preview --scripts-only
+  plutus-test tx tx.signed --utxos utxos.json --override 5d3f…c0=traced.plutus")]
+pub(crate) struct Options {
+    /// The transaction: a text envelope, or CBOR in hex or binary
+    file: PathBuf,
+    /// Its inputs, reference inputs and collateral, from cardano-cli, Blockfrost or Ogmios
+    #[arg(long, value_name = "FILE")]
+    utxos: PathBuf,
+    /// Protocol parameters; an old transaction needs those of its time [default: the network's, built in]
+    #[arg(long, value_name = "FILE")]
+    params: Option<PathBuf>,
+    /// The network, whose calendar turns slots into times [default: mainnet, if the addresses are]
+    #[arg(long, value_name = "NAME", value_enum, ignore_case = true)]
+    network: Option<Network>,
+    /// The slot in which it is judged [default: one inside its validity interval]
+    #[arg(long, value_name = "N")]
+    slot: Option<u64>,
+    /// Only run the scripts: check no fee, balance, size, clock, signature or account rule
+    #[arg(long)]
+    scripts_only: bool,
+    /// Run another build, such as a traced one, under a script's hash; FILE#NAME picks from a blueprint
+    #[arg(long = "override", value_name = "HASH=FILE", value_parser = parse_override)]
+    overrides: Vec<(ScriptHash, String)>,
+    /// Print JSON with `accepted`, `violations`, `scripts` and `assumed`
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Network {
+    Mainnet,
+    Preprod,
+    Preview,
+    /// The chain of a new test environment: one-second slots from POSIX 0
+    Test,
+}
+
+pub(crate) fn run(options: &Options) -> Fallible<Status> {
+    let cbor = load_transaction_cbor(&options.file)?;
+    let utxos = load_utxos(&options.utxos)?;
+    let params = options.params.as_ref().map(Params::load).transpose()?;
+    // Bytes that do not decode are refused, whatever else is assumed.
+    let major = params.as_ref().unwrap_or(&Params::mainnet()).protocol_version.major;
+    let tx = Transaction::from_cbor(&cbor, major).ok();
+
+    let mut assumed = Vec::new();
+    let mut env = match options.network.map_or_else(|| infer_network(tx.as_ref(), &utxos, &mut assumed), Ok)? {
+        Network::Mainnet => TestEnvironment::mainnet(),
+        Network::Preprod => TestEnvironment::preprod(),
+        Network::Preview => TestEnvironment::preview(),
+        Network::Test => TestEnvironment::new(),
+    };
+    match params {
+        Some(params) => env.ledger_mut().set_params(params),
+        None => assumed.push(format!("the built-in parameters, at protocol version {major} (--params)")),
+    }
+    let mut scenario = Scenario::replay(&cbor);
+    if let Some(tx) = &tx {
+        for (hash, file) in &options.overrides {
+            scenario = scenario.replace_script(*hash, other_build(*hash, file, tx, &utxos)?);
+        }
+        let slot = options.slot.map(Slot).unwrap_or_else(|| slot_for(tx, &env));
+        env.ledger_mut().set_slot(slot);
+        if !options.scripts_only {
+            assumed.extend(options.slot.is_none().then(|| format!("{slot} (--slot)")));
+            assumed.extend(env.assume_state_for(tx).iter().map(|fact| format!("{fact}, as the transaction needs it")));
+        }
+    }
+    utxos.into_iter().for_each(|utxo| env.ledger_mut().insert_utxo(utxo));
+
+    let depth = if options.scripts_only { Depth::Invoke } else { Depth::Run };
+    let outcome = env.simulate_at(&scenario, depth).map_err(|error| error.message().to_owned())?;
+    let accepted = matches!(outcome.verdict(), Verdict::Accepted | Verdict::CollateralTaken);
+    let status = Status::passed_if(accepted);
+    if options.json {
+        print_json(&to_json(&outcome, accepted, tx.as_ref(), &assumed))?;
+    } else {
+        print(format_args!("{} {}{}", badge(status), report(&outcome, options), rows("assumed", assumed)))?;
+    }
+    Ok(status)
+}
+
+fn infer_network(tx: Option<&Transaction>, utxos: &[Utxo], assumed: &mut Vec<String>) -> Result<Network, String> {
+    let Some(body) = tx.map(Transaction::body) else { return Ok(Network::Mainnet) };
+    let spent = utxos.iter().filter(|utxo| body.inputs.binary_search(&utxo.out_ref).is_ok()).map(|utxo| &utxo.output);
+    let id = spent.chain(body.outputs.iter().map(|sized| &sized.output)).find_map(|output| match output.address {
+        Address::Shelley { network, .. } => network,
+        Address::Byron(_) => None,
+    });
+    match id.or(body.network) {
+        Some(NetworkId::Mainnet) => {
+            assumed.push("mainnet, from the addresses (--network)".into());
+            Ok(Network::Mainnet)
+        }
+        // With no bounds, no script can tell one calendar from another.
+        Some(NetworkId::Testnet) if body.validity.start.or(body.validity.end).is_none() => {
+            assumed.push("preprod, for addresses of a test network (--network)".into());
+            Ok(Network::Preprod)
+        }
+        Some(NetworkId::Testnet) => Err("the addresses are of a test network, and the times that scripts see depend on \
+            which; add --network preprod, preview or test".into()),
+        None => Err("no address tells the network; add --network mainnet, preprod, preview or test".into()),
+    }
+}
+
+/// The latest valid slot, from which the interval's end is surely within the node's horizon.
+fn slot_for(tx: &Transaction, env: &TestEnvironment) -> Slot {
+    let validity = tx.body().validity;
+    let last = validity.end.map(|end| Slot(end.0.saturating_sub(1)));
+    last.or(validity.start).unwrap_or(env.ledger().slot())
+}
+
+fn parse_override(text: &str) -> Result<(ScriptHash, String), String> {
+    let (hash, file) = text.split_once('=').ok_or("expected a script's hash, `=` and a file")?;
+    Ok((hash.parse().map_err(|error| format!("{error}"))?, file.into()))
+}
+
+/// A file that does not state its language has that of the script that it replaces.
+fn other_build(hash: ScriptHash, file: &str, tx: &Transaction, utxos: &[Utxo]) -> Fallible<Validator> {
+    let by_reference = utxos.iter().filter_map(|utxo| utxo.output.script.as_ref());
+    let original = tx.witnesses().scripts.iter().chain(by_reference).find(|script| script.hash() == hash);
+    let language = original.and_then(Script::language);
+    let language = language.ok_or_else(|| format!("--override: neither the transaction nor its inputs hold a Plutus script with the hash {hash}"))?;
+    let (path, name) = match file.rsplit_once('#') {
+        Some((path, name)) if !Path::new(file).exists() => (Path::new(path), Some(name)),
+        _ => (Path::new(file), None),
+    };
+    if name.is_some() || is_blueprint(path)? {
+        return validator_in(path, name, "pick one with FILE#NAME");
+    }
+    Ok(Script::load(path, Some(language))?.into())
+}
+
+fn report(outcome: &Outcome, options: &Options) -> String {
+    let describe = |run: &RunOutcome| format!("{} {}   {}", run.pointer(), run.script_hash(), run.budget());
+    match outcome.verdict() {
+        Verdict::Refused => {
+            let mut hints: Vec<_> = outcome.violations().iter().filter_map(|violation| hint(violation.rule, options)).collect();
+            hints.sort_unstable();
+            hints.dedup();
+            format!("the ledger refused it{}{}", rows("because", outcome.violations()), rows("hint", hints))
+        }
+        Verdict::Accepted => {
+            let what = if options.scripts_only { "its scripts passed; the other rules were not checked" } else { "a node would accept it" };
+            let details = [
+                rows("scripts", outcome.runs().iter().map(describe)),
+                rows("traces", outcome.traces()),
+                rows("replaced", options.overrides.iter().map(|(hash, file)| format!("{file} ran under the hash {hash}"))),
+                rows("unchecked", outcome.not_compared()),
+            ];
+            format!("{what}   {}{}", outcome.budget(), details.concat())
+        }
+        _ => {
+            let hint = "units and contexts depend on the parameters: an older transaction needs --params of its time";
+            plain(outcome) + &rows("hint", options.params.is_none().then_some(hint))
+        }
+    }
+}
+
+fn hint(rule: Rule, options: &Options) -> Option<&'static str> {
+    match rule {
+        Rule::UnknownInput | Rule::UnknownCollateral => Some("--utxos must hold every input, reference input and collateral input"),
+        Rule::ScriptDataHash if options.params.is_none() => {
+            Some("the script data hash covers the cost models: give --params with those it was built for")
+        }
+        Rule::Decoding => None,
+        _ => (!options.scripts_only).then_some("--scripts-only runs the scripts without most rules"),
+    }
+}
+
+fn to_json(outcome: &Outcome, accepted: bool, tx: Option<&Transaction>, assumed: &[String]) -> Value {
+    let violations = outcome.violations().iter().map(|violation| {
+        json!({ "rule": violation.rule.name(), "predicate": violation.rule.predicate(), "message": violation.message })
+    });
+    let scripts = outcome.runs().iter().map(|run| {
+        json!({
+            "purpose": run.pointer().purpose.to_string(),
+            "index": run.pointer().index,
+            "hash": run.script_hash().to_string(),
+            "ok": run.error().is_none(),
+            "cpu": run.budget().cpu,
+            "mem": run.budget().mem,
+            "error": run.error().map(ToString::to_string),
+            "traces": run.traces(),
+        })
+    });
+    json!({
+        "id": tx.map(|tx| tx.id().to_string()),
+        "accepted": accepted,
+        "violations": violations.collect::<Vec<_>>(),
+        "scripts": scripts.collect::<Vec<_>>(),
+        "assumed": assumed,
+    })
+}
