@@ -225,6 +225,8 @@ pub(super) fn verdict(language: Language) -> fn(Evaluation) -> Evaluation {
 impl Program {
     /// Runs the program on `arguments` with the builtins, semantics and costs of `language` under
     /// `params`. Any result counts as success, so this also runs functions that are not validators.
+    ///
+    /// [`Budget::UNLIMITED`] never runs out: the units spent stop at its figures instead.
     pub fn evaluate(
         &self,
         arguments: &[Term],

@@ -14,15 +14,15 @@ pub(super) fn fits_signed(number: &BigInt, bits: u64) -> bool {
     number.bits() <= bits || number.sign() == Sign::Minus && (number + 1u8).bits() <= bits
 }
 
-/// The sizes, or the position of the first argument that is refused and what it should have been.
+/// Fills in `sizes`, or gives the position of the first argument that is refused and what it should have been.
 /// `Data` is sized by the caller, which knows how far it may walk.
 #[inline]
 pub(super) fn check(
     builtin: Builtin,
     arguments: &[Value<'_>],
     costs: &Costs,
-) -> Result<Sizes, (usize, Takes)> {
-    let mut sizes = [1; 4];
+    sizes: &mut Sizes,
+) -> Result<(), (usize, Takes)> {
     for (position, (&takes, &argument)) in builtin.takes().iter().zip(arguments).enumerate() {
         let takes = match takes {
             Takes::ConsByte if costs.language == Language::V3 => Takes::Byte,
@@ -34,7 +34,7 @@ pub(super) fn check(
             *slot = size;
         }
     }
-    Ok(sizes)
+    Ok(())
 }
 
 #[inline]

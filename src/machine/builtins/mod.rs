@@ -63,10 +63,10 @@ impl<'a> Runtime<'a> {
     ) -> Result<Value<'a>, Fault> {
         let failed = |cause| Box::new(EvalError::Builtin { builtin, cause });
         let costs = self.meter.costs;
-        let mut sizes =
-            arguments::check(builtin, arguments, costs).map_err(|(position, takes)| {
-                failed(self.mismatch(arguments::describe(takes), arguments[position]))
-            })?;
+        let mut sizes = [1; 4];
+        arguments::check(builtin, arguments, costs, &mut sizes).map_err(|(position, takes)| {
+            failed(self.mismatch(arguments::describe(takes), arguments[position]))
+        })?;
         let cap = || self.meter.affordable_size(builtin).min(DATA_SIZE_LIMIT);
         let mut equal = false;
         match builtin {
@@ -91,6 +91,8 @@ impl<'a> Runtime<'a> {
             {
                 usize::MAX
             }
+            Builtin::SerialiseData => (sizes[0] as usize).saturating_mul(16),
+            Builtin::UnValueData => (sizes[0] as usize).saturating_mul(64),
             Builtin::Trace => self.traced_bytes,
             _ => 0,
         };

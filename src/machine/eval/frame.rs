@@ -1,9 +1,9 @@
 //! The frames that hold variables, and the stack of instructions that wait for a value.
 
-use std::alloc::Layout;
-
 use super::instruction::{Immediate, operand};
-use crate::machine::values::{Heap, Value};
+use crate::machine::values::{Heap, Stretch, Value};
+
+const LINK_BYTES: usize = 8;
 
 /// The slots of one call, after a link to the frame that its function closed over.
 ///
@@ -15,14 +15,12 @@ pub(super) struct Frame<'a>(pub(super) *mut Value<'a>);
 
 impl<'a> Frame<'a> {
     #[inline(always)]
-    pub(super) fn new(parent: Self, slot_bytes: u32, heap: &'a Heap) -> Self {
-        const LINK: usize = size_of::<usize>();
-        // SAFETY: the size is small and the alignment is a value's; the link fits before the slots.
+    pub(super) fn new(parent: Self, slot_bytes: u32, memory: &mut Stretch, heap: &'a Heap) -> Self {
+        let start = memory.take(LINK_BYTES + slot_bytes as usize, heap);
+        // SAFETY: the link fits before the slots, and is aligned.
         unsafe {
-            let layout = Layout::from_size_align_unchecked(LINK + (slot_bytes as usize & !7), 8);
-            let link = heap.bump.alloc_layout(layout).cast::<Self>();
-            link.write(parent);
-            Self(link.byte_add(LINK).cast().as_ptr())
+            start.cast::<Self>().write(parent);
+            Self(start.add(LINK_BYTES).cast())
         }
     }
 
@@ -34,7 +32,7 @@ impl<'a> Frame<'a> {
 
     #[inline(always)]
     pub(super) unsafe fn parent(self) -> Self {
-        unsafe { self.0.cast::<Self>().sub(1).read() }
+        unsafe { self.0.byte_sub(LINK_BYTES).cast::<Self>().read() }
     }
 
     #[inline(always)]

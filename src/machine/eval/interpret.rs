@@ -15,7 +15,7 @@ use crate::machine::builtins::{integers, structure};
 use crate::machine::cost::Step;
 use crate::machine::error::{EvalError, Fault};
 use crate::machine::syntax::Site;
-use crate::machine::values::{Tag, Value};
+use crate::machine::values::{Stretch, Tag, Value};
 
 /// Batched code only says that it failed; the stepped run that follows finds out how.
 #[cold]
@@ -38,7 +38,13 @@ impl<'a> Machine<'a> {
                 self.code.compile(0, self.tree);
             }
             let constants = Frame(self.tree.constant_values().as_ptr().cast_mut());
-            let mut frame = Frame::new(constants, (*entries).frame_bytes.load(Relaxed), heap);
+            let mut memory = Stretch::EMPTY;
+            let mut frame = Frame::new(
+                constants,
+                (*entries).frame_bytes.load(Relaxed),
+                &mut memory,
+                heap,
+            );
             let mut bases = Bases([frame, constants, frame, constants]);
             let mut pc: *const u32 = (*entries).start.load(Relaxed);
             let mut fuel = FUEL;
@@ -96,7 +102,8 @@ impl<'a> Machine<'a> {
                 macro_rules! enter {
                     ($closure:expr, $entry:expr, |$slots:ident| $fill:expr) => {{
                         let parent = Frame::of($closure);
-                        let callee = Frame::new(parent, $entry.frame_bytes.load(Relaxed), heap);
+                        let callee =
+                            Frame::new(parent, $entry.frame_bytes.load(Relaxed), &mut memory, heap);
                         let $slots = callee.0;
                         $fill;
                         (pc, frame) = ($entry.start.load(Relaxed), callee);
@@ -166,6 +173,17 @@ impl<'a> Machine<'a> {
                         }
                     }};
                 }
+                // A call's arguments, of which there is at least one.
+                macro_rules! copy_operands {
+                    ($slots:expr, $count:expr) => {{
+                        let mut index = 0;
+                        while {
+                            $slots.add(index).write(read!(3 + index));
+                            index += 1;
+                            index < $count
+                        } {}
+                    }};
+                }
                 macro_rules! call {
                     ($tail:expr) => {{
                         fuel -= i64::from(number);
@@ -177,13 +195,18 @@ impl<'a> Machine<'a> {
                             && let entry = entry!(function)
                             && entry.arity.load(Acquire) as usize == count
                         {
-                            enter!(function, entry, |slots| {
-                                let mut index = 0;
-                                while {
-                                    slots.add(index).write(read!(3 + index));
-                                    index += 1;
-                                    index < count
-                                } {}
+                            enter!(function, entry, |slots| copy_operands!(slots, count))
+                        }
+                        if let Some(&[lambda, ref earlier @ ..]) = function.as_partial()
+                            && let entry = entry!(lambda)
+                            && entry.arity.load(Acquire) as usize == earlier.len() + count
+                        {
+                            fuel += earlier.len() as i64;
+                            enter!(lambda, entry, |slots| {
+                                for (index, &argument) in earlier.iter().enumerate() {
+                                    slots.add(index).write(argument);
+                                }
+                                copy_operands!(slots.add(earlier.len()), count)
                             })
                         }
                         (function, gather!(3, count))

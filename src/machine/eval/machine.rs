@@ -37,7 +37,7 @@ pub(in crate::machine) struct Machine<'a> {
 /// Arguments that wait for the function being computed. It is laid out as a frame's slots.
 #[repr(C)]
 pub(super) struct Rest<'a> {
-    link: usize,
+    link: u64,
     pub(super) function: Value<'a>,
     pub(super) arguments: &'a [Value<'a>],
     pub(super) site: Site,

@@ -59,8 +59,18 @@ impl<'a> BitReader<'a> {
 
     #[inline(always)]
     pub(super) fn word(&mut self) -> Result<u64, MalformedScript> {
-        let mut word = 0;
-        for shift in (0..64).step_by(7) {
+        let first = self.bits(8);
+        if first < 0x80 {
+            Ok(first.into())
+        } else {
+            self.long_word(first)
+        }
+    }
+
+    #[inline(never)]
+    fn long_word(&mut self, first: u8) -> Result<u64, MalformedScript> {
+        let mut word = u64::from(first & 0x7f);
+        for shift in (7..64).step_by(7) {
             let group = self.bits(8);
             word |= u64::from(group & 0x7f) << shift;
             if group < 0x80 && (shift < 63 || group < 2) {

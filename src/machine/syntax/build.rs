@@ -87,10 +87,16 @@ struct Unfinished {
 /// Makes room for an item at `index`, and gives it.
 #[inline(always)]
 fn at<T: Clone + Default>(items: &mut Vec<T>, index: usize) -> &mut T {
-    if index >= items.len() {
-        std::hint::cold_path();
-        items.resize(2 * index + 64, T::default());
+    if index < items.len() {
+        &mut items[index]
+    } else {
+        grow(items, index)
     }
+}
+
+#[cold]
+fn grow<T: Clone + Default>(items: &mut Vec<T>, index: usize) -> &mut T {
+    items.resize(2 * index + 64, T::default());
     &mut items[index]
 }
 

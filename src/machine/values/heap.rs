@@ -1,5 +1,6 @@
 //! The arena for a program's constants or a run's values. Nothing is freed until all of it is.
 
+use std::alloc::Layout;
 use std::cell::{Cell, RefCell};
 
 use bumpalo::Bump;
@@ -92,6 +93,41 @@ impl Heap {
         for object in self.objects.get_mut().drain(..) {
             // SAFETY: it came from `Box::into_raw`, and `&mut self` has ended every borrow of it.
             drop(unsafe { Box::from_raw(object) });
+        }
+    }
+}
+
+/// A stretch of a heap for one hot loop, which can keep the next address in a register.
+pub(in crate::machine) struct Stretch {
+    next: *mut u8,
+    end: *mut u8,
+}
+
+impl Stretch {
+    pub(in crate::machine) const EMPTY: Self = Self {
+        next: std::ptr::null_mut(),
+        end: std::ptr::null_mut(),
+    };
+
+    /// Uninitialised memory from `heap`, which is the same in every call. `bytes` is a multiple of
+    /// eight, and so is the address.
+    #[inline(always)]
+    pub(in crate::machine) fn take(&mut self, bytes: usize, heap: &Heap) -> *mut u8 {
+        if self.end.addr() - self.next.addr() < bytes {
+            *self = Self::new(bytes.max(4096), heap);
+        }
+        let start = self.next;
+        self.next = start.wrapping_add(bytes);
+        start
+    }
+
+    #[cold]
+    fn new(bytes: usize, heap: &Heap) -> Self {
+        let layout = Layout::from_size_align(bytes, 8).expect("a frame's size");
+        let next = heap.bump.alloc_layout(layout).as_ptr();
+        Self {
+            next,
+            end: next.wrapping_add(bytes),
         }
     }
 }

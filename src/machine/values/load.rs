@@ -3,12 +3,10 @@
 //! Every run begins by loading its context, so this writes each value straight to its final place
 //! and reads the common heads itself. The bytes are canonical, which leaves few of them.
 
-use std::mem::MaybeUninit;
-
 use smallvec::SmallVec;
 
 use super::list::Cell;
-use super::{Heap, List, TypeId, Value};
+use super::{Heap, List, Stretch, TypeId, Value};
 use crate::data::{Data, Token};
 
 /// The nullable pointer that the next cell of a list is written to.
@@ -41,6 +39,7 @@ pub(in crate::machine) fn load<'a>(data: &'a Data, heap: &'a Heap) -> Value<'a> 
         link: std::ptr::null_mut(),
         owed: 0,
     };
+    let mut memory = Stretch::EMPTY;
     let mut outer = SmallVec::<[Open<'a>; 32]>::new();
     // SAFETY: `slot` and `link` point into `whole` or into cells made here, and nothing reads those
     // until every one of them is complete.
@@ -103,11 +102,11 @@ pub(in crate::machine) fn load<'a>(data: &'a Data, heap: &'a Heap) -> Value<'a> 
                 open = enclosing;
             }
             if open.owed == UNTIL_BREAK {
-                slot = append::<Cell<'a>>(&mut open.link, heap).cast();
+                slot = append::<Cell<'a>>(&mut open.link, &mut memory, heap).cast();
                 continue;
             }
             let entry = if open.owed % 2 == 0 {
-                let entry = append::<MapEntry<'a>>(&mut open.link, heap);
+                let entry = append::<MapEntry<'a>>(&mut open.link, &mut memory, heap);
                 (*entry).cell.head = Value::pair_at(TypeId::DATA_PAIR, &raw const (*entry).parts);
                 entry
             } else {
@@ -125,12 +124,8 @@ pub(in crate::machine) fn load<'a>(data: &'a Data, heap: &'a Heap) -> Value<'a> 
 
 /// Puts a `T`, which begins with a cell, at the end of a list. Only the cell's tail is initialised.
 #[inline(always)]
-unsafe fn append<'a, T>(link: &mut Link<'a>, heap: &'a Heap) -> *mut T {
-    let cell = heap
-        .bump
-        .alloc(MaybeUninit::<T>::uninit())
-        .as_mut_ptr()
-        .cast::<Cell<'a>>();
+unsafe fn append<'a, T>(link: &mut Link<'a>, memory: &mut Stretch, heap: &'a Heap) -> *mut T {
+    let cell = memory.take(size_of::<T>(), heap).cast::<Cell<'a>>();
     // A value holds its first cell as a number.
     cell.expose_provenance();
     // SAFETY: the caller's link is valid, and the cell was just allocated.

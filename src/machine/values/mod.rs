@@ -8,7 +8,7 @@ mod load;
 mod value;
 
 pub(super) use constant_type::{Type, TypeId, Types};
-pub(super) use heap::{Heap, Object};
+pub(super) use heap::{Heap, Object, Stretch};
 pub(crate) use list::List;
 pub(super) use list::ListBuilder;
 pub(super) use value::Tag;
