@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::hash::Hash;
 use std::rc::Rc;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 use std::thread::LocalKey;
 
 use foldhash::fast::RandomState;
@@ -11,6 +11,9 @@ use quick_cache::{OptionsBuilder, UnitWeighter, sync, unsync};
 
 const SHARED_ITEMS: usize = 512;
 const OWN_ITEMS: usize = 64;
+
+/// A cached value. Cloning it changes only a count that belongs to this thread.
+pub(super) type Shared<V> = Rc<Arc<V>>;
 
 /// One shard is enough behind the threads' own caches, and spares asking the system for its cores.
 fn options(items: usize) -> quick_cache::Options {
@@ -23,7 +26,7 @@ fn options(items: usize) -> quick_cache::Options {
 }
 
 /// One thread's part. A hit here writes to no memory that another thread reads.
-pub(super) struct Own<K, V>(RefCell<unsync::Cache<K, Rc<V>, UnitWeighter, RandomState>>);
+pub(super) struct Own<K, V>(RefCell<unsync::Cache<K, Shared<V>, UnitWeighter, RandomState>>);
 
 impl<K: Eq + Hash, V> Own<K, V> {
     pub(super) fn new() -> Self {
@@ -37,11 +40,11 @@ impl<K: Eq + Hash, V> Own<K, V> {
 }
 
 pub(super) struct Cache<K: 'static, V: 'static> {
-    shared: LazyLock<sync::Cache<K, V, UnitWeighter, RandomState>>,
+    shared: LazyLock<sync::Cache<K, Arc<V>, UnitWeighter, RandomState>>,
     own: &'static LocalKey<Own<K, V>>,
 }
 
-impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
+impl<K: Clone + Eq + Hash, V> Cache<K, V> {
     pub(super) const fn new(own: &'static LocalKey<Own<K, V>>) -> Self {
         Self {
             shared: LazyLock::new(|| {
@@ -57,11 +60,18 @@ impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
     }
 
     /// The value for `key`. Threads that miss together wait for one of them to `make` it.
-    pub(super) fn get<E>(&self, key: &K, make: impl FnOnce() -> Result<V, E>) -> Result<Rc<V>, E> {
+    pub(super) fn get<E>(
+        &self,
+        key: &K,
+        make: impl FnOnce() -> Result<V, E>,
+    ) -> Result<Shared<V>, E> {
         if let Some(found) = self.own.with(|own| own.0.borrow().get(key).cloned()) {
             return Ok(found);
         }
-        let value = Rc::new(self.shared.get_or_insert_with(key, make)?);
+        let value = Rc::new(
+            self.shared
+                .get_or_insert_with(key, || make().map(Arc::new))?,
+        );
         self.own
             .with(|own| own.0.borrow_mut().insert(key.clone(), value.clone()));
         Ok(value)

@@ -2,10 +2,8 @@
 
 use std::cell::Cell;
 use std::convert::Infallible;
-use std::rc::Rc;
-use std::sync::Arc;
 
-use super::cache::{Cache, Own};
+use super::cache::{Cache, Own, Shared};
 use super::cost::{Costs, Meter};
 use super::error::Fault;
 use super::eval::{Event, Machine, Mode, Recorder, Stack};
@@ -82,10 +80,10 @@ type CostsKey = (Hash32, Language, u32);
 
 thread_local! {
     static SCRATCH: Cell<Option<Box<Scratch>>> = const { Cell::new(None) };
-    static OWN_COSTS: Own<CostsKey, Arc<Costs>> = Own::new();
+    static OWN_COSTS: Own<CostsKey, Costs> = Own::new();
 }
 
-static COSTS: Cache<CostsKey, Arc<Costs>> = Cache::new(&OWN_COSTS);
+static COSTS: Cache<CostsKey, Costs> = Cache::new(&OWN_COSTS);
 
 fn with_scratch<T>(body: impl FnOnce(&Heap, &mut Workspace) -> T) -> T {
     let mut scratch = SCRATCH.take().unwrap_or_default();
@@ -98,7 +96,7 @@ fn with_scratch<T>(body: impl FnOnce(&Heap, &mut Workspace) -> T) -> T {
 /// A program that the node would start.
 struct Ready<'a> {
     program: &'a Program,
-    costs: Rc<Arc<Costs>>,
+    costs: Shared<Costs>,
     limit: Budget,
 }
 
@@ -119,7 +117,7 @@ impl<'a> Ready<'a> {
             EvalError::Undecided(format!("the parameters have no cost model for {language}"))
         })?;
         let Ok(costs) = COSTS.get(&(model.fingerprint(), language, protocol), || {
-            Ok::<_, Infallible>(Arc::new(Costs::new(model.values(), language, protocol)))
+            Ok::<_, Infallible>(Costs::new(model.values(), language, protocol))
         });
         Ok(Self {
             program,

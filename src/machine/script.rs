@@ -1,9 +1,8 @@
 //! The programs behind scripts, loaded once, and scripts with parameters applied.
 
-use std::rc::Rc;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
-use super::cache::{Cache, Own};
+use super::cache::{Cache, Own, Shared};
 use super::program::wrap;
 use super::{MalformedScript, Program, syntax};
 use crate::data::Data;
@@ -21,11 +20,11 @@ pub(super) struct Runnable {
 type Application = (ScriptHash, Vec<Data>);
 
 thread_local! {
-    static OWN_LOADED: Own<ScriptHash, Arc<Runnable>> = Own::new();
+    static OWN_LOADED: Own<ScriptHash, Runnable> = Own::new();
     static OWN_APPLIED: Own<Application, Script> = Own::new();
 }
 
-static LOADED: Cache<ScriptHash, Arc<Runnable>> = Cache::new(&OWN_LOADED);
+static LOADED: Cache<ScriptHash, Runnable> = Cache::new(&OWN_LOADED);
 static APPLIED: Cache<Application, Script> = Cache::new(&OWN_APPLIED);
 
 pub(super) fn language_of(script: &Script) -> Result<Language, MalformedScript> {
@@ -41,15 +40,15 @@ fn decode(script: &Script) -> Result<(Language, Program), MalformedScript> {
     ))
 }
 
-pub(super) fn load(script: &Script) -> Result<Rc<Arc<Runnable>>, MalformedScript> {
+pub(super) fn load(script: &Script) -> Result<Shared<Runnable>, MalformedScript> {
     LOADED.get(&script.hash(), || {
         let (language, program) = decode(script)?;
-        Ok(Arc::new(Runnable {
+        Ok(Runnable {
             language,
             program,
             parameters: Vec::new(),
             whole: OnceLock::new(),
-        }))
+        })
     })
 }
 
@@ -99,12 +98,12 @@ pub(crate) fn apply_parameters(
         );
         LOADED.get(&applied.hash(), || {
             let program = base.program.clone();
-            Ok::<_, MalformedScript>(Arc::new(Runnable {
+            Ok::<_, MalformedScript>(Runnable {
                 language,
                 program,
                 parameters,
                 whole: OnceLock::new(),
-            }))
+            })
         })?;
         Ok(applied)
     })?;

@@ -24,6 +24,7 @@ const DATA_SIZE_LIMIT: i64 = 1 << 26;
 type Outcome<'a> = Result<Value<'a>, Cause>;
 
 /// Boxed, so that an [`Outcome`] stays in two registers.
+#[expect(clippy::box_collection)]
 pub(super) struct Cause(pub(super) Box<String>);
 
 impl<T: Into<String>> From<T> for Cause {
@@ -61,6 +62,29 @@ impl<'a> Runtime<'a> {
         builtin: Builtin,
         arguments: &[Value<'a>],
     ) -> Result<Value<'a>, Fault> {
+        // These succeed only on arguments that pass every check and whose sizes add nothing.
+        let quick = match *arguments {
+            [value] => structure::unary(builtin, value),
+            [left, right] if builtin <= Builtin::LessThanEqualsInteger => {
+                integers::small(builtin, left, right)
+            }
+            _ => structure::choice(builtin, arguments[0]).map(|arm| arguments[1 + arm]),
+        };
+        match quick {
+            Some(result) => self
+                .meter
+                .charge(self.meter.costs.smallest(builtin))
+                .map(|()| result),
+            None => self.call_in_full(builtin, arguments),
+        }
+    }
+
+    #[inline(never)]
+    fn call_in_full(
+        &mut self,
+        builtin: Builtin,
+        arguments: &[Value<'a>],
+    ) -> Result<Value<'a>, Fault> {
         let failed = |cause| Box::new(EvalError::Builtin { builtin, cause });
         let costs = self.meter.costs;
         let mut sizes = [1; 4];
@@ -80,11 +104,7 @@ impl<'a> Runtime<'a> {
             }
             _ => {}
         }
-        self.meter.charge(
-            costs
-                .fixed(builtin)
-                .unwrap_or_else(|| costs.of(builtin, &sizes)),
-        )?;
+        self.meter.charge(costs.of(builtin, &sizes))?;
         let room = match builtin {
             Builtin::EqualsData | Builtin::SerialiseData | Builtin::UnValueData
                 if sizes[0] > DATA_SIZE_LIMIT =>

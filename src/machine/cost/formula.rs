@@ -73,10 +73,6 @@ impl Formula {
         }
     }
 
-    pub(super) fn is_fixed(&self) -> bool {
-        self.shape == Shape::Fixed
-    }
-
     /// The largest size that a linear formula prices within `available`; -1 if there is none.
     pub(super) fn affordable_size(&self, available: i64) -> i64 {
         match (self.parameters[0].0, self.parameters[1].0) {

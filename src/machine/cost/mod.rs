@@ -88,7 +88,7 @@ pub(super) struct Costs {
     startup: Units,
     steps: [Units; 9],
     formulas: Vec<[Formula; 2]>,
-    /// Each builtin's cost when every argument has size one.
+
     smallest: Vec<Units>,
     never_refunds: bool,
 }
@@ -165,11 +165,10 @@ impl Costs {
                 .all(|&step| step == self.steps[0])
     }
 
-    /// The cost, if it does not depend on the arguments.
+    /// The cost when every argument has size one.
     #[inline]
-    pub(super) fn fixed(&self, builtin: Builtin) -> Option<Units> {
-        let [cpu, mem] = &self.formulas[builtin as usize];
-        (cpu.is_fixed() && mem.is_fixed()).then(|| self.smallest[builtin as usize])
+    pub(super) fn smallest(&self, builtin: Builtin) -> Units {
+        self.smallest[builtin as usize]
     }
 
     #[inline]

@@ -53,7 +53,9 @@ pub(super) struct Compiler<'a> {
     frame_slots: u32,
     /// How many closures have been made over this frame. Their slots cannot be reused.
     closures: u32,
-    /// Where the last instruction starts, if it is a builtin.
+    /// The words of the latest [`Op::Steps`].
+    last_steps: std::ops::Range<usize>,
+    /// Where the latest builtin starts.
     pub(super) last_builtin: Option<usize>,
 }
 
@@ -130,6 +132,7 @@ impl<'a> Compiler<'a> {
             next_slot: arity,
             frame_slots: arity,
             closures: 0,
+            last_steps: 0..0,
             last_builtin: None,
         };
         if !batched && !origin.is_block {
@@ -341,31 +344,13 @@ impl<'a> Compiler<'a> {
         for argument in arguments.iter_mut() {
             *argument = self.take_argument(scope).expect("a waiting argument");
         }
-        let op = match builtin {
-            _ if !self.batched => Op::Builtin,
-            IfThenElse | ChooseList | ChooseData | ChooseUnit => {
-                return self.choice(builtin, arguments, scope);
-            }
-            AddInteger => Op::Add,
-            SubtractInteger => Op::Subtract,
-            EqualsInteger => Op::Equal,
-            LessThanInteger => Op::Less,
-            LessThanEqualsInteger => Op::LessOrEqual,
-            MultiplyInteger | DivideInteger | QuotientInteger | RemainderInteger | ModInteger => {
-                Op::Arithmetic
-            }
-            MkCons => Op::Cons,
-            FstPair => Op::First,
-            SndPair => Op::Second,
-            HeadList => Op::Head,
-            TailList => Op::Tail,
-            UnConstrData => Op::UnConstr,
-            UnMapData => Op::UnMap,
-            UnListData => Op::UnList,
-            UnIData => Op::UnInt,
-            UnBData => Op::UnBytes,
-            NullList | MapData | ListData | IData | BData | MkNilData | MkNilPairData => Op::Unary,
-            _ => Op::Builtin,
+        if self.batched && matches!(builtin, IfThenElse | ChooseList | ChooseData | ChooseUnit) {
+            return self.choice(builtin, arguments, scope);
+        }
+        let op = if self.batched {
+            Op::calling(builtin)
+        } else {
+            Op::Builtin
         };
         let first = self.operands.len();
         for &argument in &*arguments {
@@ -419,8 +404,19 @@ impl<'a> Compiler<'a> {
         if self.batched {
             self.steps += 1;
         } else {
-            self.words.extend([Op::Step.with(kind as u32), site.0]);
+            self.write_step(kind, site);
         }
+    }
+
+    /// Joins the last instruction if that holds steps too.
+    fn write_step(&mut self, kind: Step, site: Site) {
+        if self.last_steps.is_empty() || self.last_steps.end != self.words.len() {
+            self.last_steps.start = self.words.len();
+            self.words.push(0);
+        }
+        self.words.push(site.0 << 4 | kind as u32);
+        self.last_steps.end = self.words.len();
+        self.words[self.last_steps.start] = Op::Steps.with(self.last_steps.len() as u32 - 1);
     }
 
     #[inline]

@@ -4,6 +4,7 @@
 //! that leaves straight-line code, the steps taken since the last such one. `target` is the byte
 //! offset of a slot in the current frame, and a `jump` counts words from the instruction's start.
 
+use crate::machine::Builtin;
 use crate::machine::values::Tag;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,8 +67,9 @@ pub(super) enum Op {
     Fail,
     /// Begins a function whose frame is large enough to matter to the memory limit.
     CheckRoom,
-    /// `site`, with the kind of step as its number. Only in stepped code, as are the next two.
-    Step,
+    /// `steps..`, as many as its number, each a site above four bits of its kind. Only in stepped
+    /// code, as are the next two.
+    Steps,
     /// `site` of the instruction that follows.
     At,
     /// `site` of the function that begins here.
@@ -80,6 +82,35 @@ pub(super) enum Op {
 }
 
 impl Op {
+    /// The fastest instruction for a builtin in batched code.
+    pub(super) fn calling(builtin: Builtin) -> Self {
+        use Builtin::*;
+        match builtin {
+            AddInteger => Self::Add,
+            SubtractInteger => Self::Subtract,
+            EqualsInteger => Self::Equal,
+            LessThanInteger => Self::Less,
+            LessThanEqualsInteger => Self::LessOrEqual,
+            MultiplyInteger | DivideInteger | QuotientInteger | RemainderInteger | ModInteger => {
+                Self::Arithmetic
+            }
+            MkCons => Self::Cons,
+            FstPair => Self::First,
+            SndPair => Self::Second,
+            HeadList => Self::Head,
+            TailList => Self::Tail,
+            UnConstrData => Self::UnConstr,
+            UnMapData => Self::UnMap,
+            UnListData => Self::UnList,
+            UnIData => Self::UnInt,
+            UnBData => Self::UnBytes,
+            NullList | MapData | ListData | IData | BData | MkNilData | MkNilPairData => {
+                Self::Unary
+            }
+            _ => Self::Builtin,
+        }
+    }
+
     pub(super) const fn with(self, number: u32) -> u32 {
         self as u32 | number << 8
     }

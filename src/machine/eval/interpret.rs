@@ -338,12 +338,12 @@ impl<'a> Machine<'a> {
                             return Ok(frame.get(0));
                         }
 
-                        Op::Step if STEPPED => {
-                            self.step(
-                                std::mem::transmute::<u8, Step>(number as u8),
-                                Site(word!(1)),
-                            )?;
-                            next!(2)
+                        Op::Steps if STEPPED => {
+                            for &step in std::slice::from_raw_parts(pc.add(1), number as usize) {
+                                let kind = std::mem::transmute::<u8, Step>(step as u8 & 15);
+                                self.step(kind, Site(step >> 4))?;
+                            }
+                            next!(1 + number)
                         }
                         Op::At if STEPPED => {
                             self.site = Site(word!(1));
@@ -355,7 +355,7 @@ impl<'a> Machine<'a> {
                             }
                             next!(2)
                         }
-                        Op::Step | Op::At | Op::Enter => std::hint::unreachable_unchecked(),
+                        Op::Steps | Op::At | Op::Enter => std::hint::unreachable_unchecked(),
                         _ if STEPPED => std::hint::unreachable_unchecked(),
 
                         Op::If => branch!(IfThenElse, read!(1), 2),

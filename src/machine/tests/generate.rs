@@ -125,7 +125,7 @@ impl Generator {
         match self.below(17) {
             0 | 1 => format!(
                 "[{} {}]",
-                self.lambda(&[other.clone()], kind, depth),
+                self.lambda(std::slice::from_ref(&other), kind, depth),
                 self.term(&other, depth)
             ),
             2 | 3 => {

@@ -105,7 +105,7 @@ pub(in crate::machine) fn load<'a>(data: &'a Data, heap: &'a Heap) -> Value<'a> 
                 slot = append::<Cell<'a>>(&mut open.link, &mut memory, heap).cast();
                 continue;
             }
-            let entry = if open.owed % 2 == 0 {
+            let entry = if open.owed.is_multiple_of(2) {
                 let entry = append::<MapEntry<'a>>(&mut open.link, &mut memory, heap);
                 (*entry).cell.head = Value::pair_at(TypeId::DATA_PAIR, &raw const (*entry).parts);
                 entry
