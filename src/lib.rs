@@ -1,4 +1,38 @@
 //! Test Cardano validators from `cargo test`.
+//!
+//! A [`Scenario`](scenario::Scenario) describes a transaction. A
+//! [`TestEnvironment`](env::TestEnvironment) completes it into a real one, applies every Conway
+//! ledger rule, and runs its scripts with the node's execution units.
+//!
+//! ```
+//! use plutus_test::prelude::*;
+//!
+//! plutus_test::blueprint!(mod app = "examples/marketplace/plutus.json");
+//!
+//! let listing = app::Listing { seller: key("seller").into(), price: 50_000_000, expires: 2_000_000 };
+//! let lot = app::Market::new(key("operator")).output(listing).given("lot");
+//! let buy = Scenario::new()
+//!     .spend(&lot, app::Action::Buy)
+//!     .output(Output::to(key("seller")).lovelace(ada(50)).datum(lot.out_ref()))
+//!     .valid_before(Time::from_secs(1_500));
+//! let underpay = buy.clone().but(|s| s.edit_output(0, |paid| paid.lovelace(ada(49))));
+//!
+//! let mut env = TestEnvironment::new();
+//! env.run(underpay.expect_failure());
+//! env.run(buy);
+//! env.assert_balance(key("seller"), ada(50));
+//! ```
+//!
+//! [`#[scenario]`](macro@scenario) makes a test of a function that returns a scenario, and
+//! [`prelude`] has all that a typical test needs. The manual is in the repository's `docs` folder.
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `proptest` (default) | generated parameters, strategies and stateful tests |
+//! | `criterion` | benchmarks of registered scenarios |
+//! | `text-tests` | `*.scenario` files as tests |
+//! | `report` | coverage, profiles, mutants and the HTML page |
+//! | `cli` | the `plutus-test` command |
 
 // The derives name this crate by its public path.
 extern crate self as plutus_test;
@@ -20,7 +54,7 @@ pub mod tx;
 pub mod types;
 pub mod validator;
 
-pub use plutus_test_macros::blueprint;
+pub use plutus_test_macros::{blueprint, scenario};
 
 /// What the code that our macros generate calls. It may change in any release.
 #[doc(hidden)]
@@ -39,4 +73,6 @@ pub use criterion;
 #[cfg(feature = "proptest")]
 pub use {harness::strategies, proptest, proptest_state_machine};
 
-pub use plutus_test_macros::scenario;
+/// Compiles and runs the manual's samples.
+#[cfg(all(doctest, feature = "cli", feature = "criterion", feature = "proptest"))]
+mod manual;

@@ -38,7 +38,3 @@ pub use script::is_blueprint;
 pub use utxos::{load_utxos, load_utxos_with_scripts};
 pub use utxos_out::{save_utxos, save_utxos_for_aiken, utxos_to_json};
 pub use walk::find;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/files.md")]
-struct Manual;

@@ -29,7 +29,3 @@ pub(crate) use runs::script_calls;
 pub use state::Ledger;
 pub(crate) use validate::{Checks, validate};
 pub use validate::{Depth, Judgement};
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/ledger.md")]
-struct Manual;

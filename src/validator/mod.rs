@@ -25,7 +25,3 @@ pub use given::{Given, Locked};
 pub use handle::{Parameter, Validator};
 pub use purposes::{AsValidator, Certifies, Mints, Proposes, Spends, Votes, Withdraws};
 pub use schema::{Constructor, Field, Schema, SchemaKind};
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/bindings.md")]
-struct Manual;
