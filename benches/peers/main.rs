@@ -9,6 +9,7 @@ mod machine;
 mod market;
 #[cfg(feature = "proptest")]
 mod property;
+mod sizes;
 mod support;
 mod traces;
 mod transactions;
@@ -20,6 +21,7 @@ const TOPICS: &[(&str, fn())] = &[
     #[cfg(feature = "proptest")]
     ("property", property::run),
     ("real-transactions", transactions::run),
+    ("sizes", sizes::run),
     ("traces", traces::run),
 ];
 

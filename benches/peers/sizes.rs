@@ -53,17 +53,29 @@ fn transactions(name: &str, large: u64, scenario: impl Fn(u64) -> Scenario) {
     let finished = |size| {
         let outcome = env.simulate(&scenario(size)).unwrap();
         let mut ready = env.clone();
-        outcome.inputs().iter().for_each(|input| ready.give(input.clone()));
+        outcome
+            .inputs()
+            .iter()
+            .for_each(|input| ready.give(input.clone()));
         let cbor = outcome.tx().signed().as_cbor().to_vec();
         move || judge(&ready, Scenario::replay(&cbor), Depth::Run)
     };
     for (way, depth) in [("run", Depth::Run), ("invoke", Depth::Invoke)] {
-        let [mut small, mut big] =
-            [large / 10, large].map(|size| (size, &env, &scenario)).map(|(size, env, scenario)| move || judge(env, scenario(size), depth));
-        show(&format!("{way}-{name}"), large, race([&mut small, &mut big]));
+        let [mut small, mut big] = [large / 10, large]
+            .map(|size| (size, &env, &scenario))
+            .map(|(size, env, scenario)| move || judge(env, scenario(size), depth));
+        show(
+            &format!("{way}-{name}"),
+            large,
+            race([&mut small, &mut big]),
+        );
     }
     let [mut small, mut big] = [large / 10, large].map(finished);
-    show(&format!("submit-{name}"), large, race([&mut small, &mut big]));
+    show(
+        &format!("submit-{name}"),
+        large,
+        race([&mut small, &mut big]),
+    );
 }
 
 fn call() {
@@ -72,9 +84,15 @@ fn call() {
     let env = TestEnvironment::new();
     let start = Instant::now();
     for number in 1..=CALLS {
-        assert_eq!(env.call(&gcd, (number * 6, number * 4)).value::<u32>(), number * 2);
+        assert_eq!(
+            env.call(&gcd, (number * 6, number * 4)).value::<u32>(),
+            number * 2
+        );
     }
-    println!("rate call {:.0}", f64::from(CALLS) / start.elapsed().as_secs_f64());
+    println!(
+        "rate call {:.0}",
+        f64::from(CALLS) / start.elapsed().as_secs_f64()
+    );
 }
 
 fn story(steps: u64) {
@@ -108,7 +126,11 @@ fn stateful(steps: u64) {
 fn threads() {
     const STEPS: u64 = 5_000;
     let on = |threads| {
-        move || std::thread::scope(|scope| (0..threads).for_each(|_| drop(scope.spawn(|| story(STEPS)))))
+        move || {
+            std::thread::scope(|scope| {
+                (0..threads).for_each(|_| drop(scope.spawn(|| story(STEPS))))
+            })
+        }
     };
     let [one, two] = race([&mut on(1), &mut on(2)]);
     println!("ratio buy-two-threads {:.2}", 2.0 * one / two);
@@ -124,5 +146,9 @@ fn tenfold(name: &str, large: u64, job: fn(u64)) {
 }
 
 fn show(name: &str, size: u64, [small, large]: [f64; 2]) {
-    println!("tenfold {name} {:.1} ({size} take {:.3} ms)", large / small, large * 1e3);
+    println!(
+        "tenfold {name} {:.1} ({size} take {:.3} ms)",
+        large / small,
+        large * 1e3
+    );
 }
