@@ -174,9 +174,22 @@ fn started_by_init(project: &Crate) {
         // A folder this deep refers to the blueprint by its whole path.
         let folder = project.path(&format!("a/b/c/{name}"));
         let mut init = std::process::Command::new(env!("CARGO_BIN_EXE_plutus-test"));
-        assert!(init.arg("init").arg(&folder).args(["--blueprint", blueprint]).output().unwrap().status.success());
-        modules += &format!("#[path = {:?}]\nmod {name};\n", folder.join("tests/validators.rs"));
+        assert!(
+            init.arg("init")
+                .arg(&folder)
+                .args(["--blueprint", blueprint])
+                .output()
+                .unwrap()
+                .status
+                .success()
+        );
+        modules += &format!(
+            "#[path = {:?}]\nmod {name};\n",
+            folder.join("tests/validators.rs")
+        );
     }
     project.write("tests/started.rs", &modules);
-    project.run(true, "cargo test --test started -- ").says(&["2 passed; 0 failed; 8 ignored"]);
+    project
+        .run(true, "cargo test --test started -- ")
+        .says(&["2 passed; 0 failed; 8 ignored"]);
 }

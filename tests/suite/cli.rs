@@ -29,7 +29,10 @@ impl Desk {
 
     fn with_marketplace() -> Self {
         let desk = Self::new();
-        desk.write("plutus.json", fs::read("examples/marketplace/plutus.json").unwrap());
+        desk.write(
+            "plutus.json",
+            fs::read("examples/marketplace/plutus.json").unwrap(),
+        );
         desk
     }
 
@@ -42,8 +45,12 @@ impl Desk {
 
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_plutus-test"));
-        command.current_dir(&self.0).args(line.split(' ').map(|word| word.replace('␣', " ")));
-        command.env_remove("PLUTUS_TEST_RECORD").env_remove("CLICOLOR_FORCE");
+        command
+            .current_dir(&self.0)
+            .args(line.split(' ').map(|word| word.replace('␣', " ")));
+        command
+            .env_remove("PLUTUS_TEST_RECORD")
+            .env_remove("CLICOLOR_FORCE");
         command
     }
 
@@ -68,7 +75,8 @@ impl Desk {
     }
 }
 
-const ADD: &str = "(program 1.0.0 (lam x [(builtin addInteger) (con integer 1) [(builtin unIData) x]]))";
+const ADD: &str =
+    "(program 1.0.0 (lam x [(builtin addInteger) (con integer 1) [(builtin unIData) x]]))";
 
 #[test]
 fn eval_takes_every_form_of_program_and_argument() {
@@ -77,35 +85,71 @@ fn eval_takes_every_form_of_program_and_argument() {
     desk.write("a.uplc", ADD);
     desk.write("a.flat", program.to_flat().unwrap());
     desk.write("a.hex", format!("{}\r\n", cbor.to_uppercase()));
-    desk.write("a.plutus", json!({ "type": "PlutusScriptV3", "cborHex": cbor }).to_string());
+    desk.write(
+        "a.plutus",
+        json!({ "type": "PlutusScriptV3", "cborHex": cbor }).to_string(),
+    );
     desk.write("a.json", json!({ "preamble": { "plutusVersion": "v3" }, "validators": [{ "title": "a.a.mint", "compiledCode": cbor }] }).to_string());
     desk.write("five.json", r#"{"int": 5}"#);
 
     let Budget { cpu, mem } = TestEnvironment::new().call(&program, (5,)).budget;
     let expected = json!({ "ok": true, "cpu": cpu, "mem": mem, "result": "(con integer 6)", "traces": [], "error": null });
-    for file in ["a.uplc", "a.flat", "a.hex", "a.plutus", "a.json", "a.json --validator a"] {
-        assert_eq!(desk.json(0, &format!("eval {file} --arg 05")), expected, "{file}");
+    for file in [
+        "a.uplc",
+        "a.flat",
+        "a.hex",
+        "a.plutus",
+        "a.json",
+        "a.json --validator a",
+    ] {
+        assert_eq!(
+            desk.json(0, &format!("eval {file} --arg 05")),
+            expected,
+            "{file}"
+        );
     }
     for argument in [r#"{"int":5}"#, "five.json", "(con␣data␣(I␣5))"] {
-        assert_eq!(desk.json(0, &format!("eval a.uplc --arg {argument}")), expected, "{argument}");
+        assert_eq!(
+            desk.json(0, &format!("eval a.uplc --arg {argument}")),
+            expected,
+            "{argument}"
+        );
     }
     desk.says(2, "eval a.plutus --plutus v2", &["holds a PlutusV3 script"]);
-    desk.says(0, "eval a.uplc --plutus v1", &["PlutusV1", "waits for another --arg"]);
+    desk.says(
+        0,
+        "eval a.uplc --plutus v1",
+        &["PlutusV1", "waits for another --arg"],
+    );
 }
 
 #[test]
 fn eval_tells_a_failure_from_bad_input() {
     let desk = Desk::with_marketplace();
     desk.write("fails.uplc", r#"(program 1.1.0 (force [(force (builtin trace)) (con string "no\ESC[2J") (delay (error))]))"#);
-    desk.write("endless.uplc", "(program 1.1.0 [(lam x [x x]) (lam x [x x])])");
+    desk.write(
+        "endless.uplc",
+        "(program 1.1.0 [(lam x [x x]) (lam x [x x])])",
+    );
     desk.write("cut.uplc", "(program 1.1.0 (lam x");
     let failed = desk.json(1, "eval fails.uplc");
-    assert_eq!((&failed["ok"], &failed["result"], &failed["traces"]), (&json!(false), &Json::Null, &json!(["no\u{1b}[2J"])));
+    assert_eq!(
+        (&failed["ok"], &failed["result"], &failed["traces"]),
+        (&json!(false), &Json::Null, &json!(["no\u{1b}[2J"]))
+    );
     desk.says(1, "eval fails.uplc", &["FAIL", "traces    no"]);
-    desk.says(1, "eval endless.uplc --budget 1000000,10000", &["the budget ran out"]);
+    desk.says(
+        1,
+        "eval endless.uplc --budget 1000000,10000",
+        &["the budget ran out"],
+    );
     desk.says(2, "eval cut.uplc", &["cut.uplc"]);
     desk.says(2, "eval absent.uplc", &["no such file"]);
-    desk.says(2, "eval fails.uplc --arg 42", &["argument 1", "digits are CBOR in hex"]);
+    desk.says(
+        2,
+        "eval fails.uplc --arg 42",
+        &["argument 1", "digits are CBOR in hex"],
+    );
     desk.says(2, "eval plutus.json", &["--validator: market, ticket"]);
 }
 
@@ -114,18 +158,38 @@ fn tx_judges_a_transaction_and_its_scripts() {
     let (desk, bought) = Desk::with_export(TestEnvironment::new(), buy(PRICE));
     let line = "tx tx.json --utxos utxos.json --params params.json --network test";
     let judged = desk.json(0, line);
-    assert_eq!((&judged["accepted"], &judged["violations"]), (&json!(true), &json!([])));
+    assert_eq!(
+        (&judged["accepted"], &judged["violations"]),
+        (&json!(true), &json!([]))
+    );
     let Budget { cpu, mem } = bought.budget();
-    for (field, value) in [("purpose", json!("spend")), ("index", json!(0)), ("ok", json!(true)), ("cpu", json!(cpu)), ("mem", json!(mem))] {
+    for (field, value) in [
+        ("purpose", json!("spend")),
+        ("index", json!(0)),
+        ("ok", json!(true)),
+        ("cpu", json!(cpu)),
+        ("mem", json!(mem)),
+    ] {
         assert_eq!(judged["scripts"][0][field], value);
     }
 
     let late = desk.json(1, &format!("{line} --slot 1500"));
-    assert_eq!((&late["accepted"], &late["violations"][0]["rule"]), (&json!(false), &json!("OutsideValidityInterval")));
-    desk.says(0, &format!("{line} --slot 1500 --scripts-only"), &["the other rules were not checked"]);
+    assert_eq!(
+        (&late["accepted"], &late["violations"][0]["rule"]),
+        (&json!(false), &json!("OutsideValidityInterval"))
+    );
+    desk.says(
+        0,
+        &format!("{line} --slot 1500 --scripts-only"),
+        &["the other rules were not checked"],
+    );
     desk.says(2, "tx tx.json --utxos utxos.json", &["add --network"]);
     desk.write("none.json", "{}");
-    desk.says(1, "tx tx.json --utxos none.json --network test", &["UnknownInput", "--utxos must hold every input"]);
+    desk.says(
+        1,
+        "tx tx.json --utxos none.json --network test",
+        &["UnknownInput", "--utxos must hold every input"],
+    );
     desk.says(2, "tx utxos.json --utxos utxos.json", &["utxos.json"]);
 }
 
@@ -135,17 +199,40 @@ fn tx_runs_another_build_under_a_hash() {
     let line = "tx tx.hex --utxos utxos.json --network test";
     assert_eq!(desk.json(1, line)["scripts"][0]["ok"], false);
     desk.write("always.uplc", "(program 1.1.0 (lam context (con unit ())))");
-    desk.says(0, &format!("{line} --override {}=always.uplc", market().hash()), &["always.uplc ran under the hash"]);
-    desk.says(2, &format!("{line} --override {}=always.uplc", ticket().hash()), &["neither the transaction nor its inputs"]);
+    desk.says(
+        0,
+        &format!("{line} --override {}=always.uplc", market().hash()),
+        &["always.uplc ran under the hash"],
+    );
+    desk.says(
+        2,
+        &format!("{line} --override {}=always.uplc", ticket().hash()),
+        &["neither the transaction nor its inputs"],
+    );
 }
 
 #[test]
 fn tx_lists_what_it_takes_for_granted_on_mainnet() {
     let staking = fixture("staking").param(key("owner"));
-    let closing = Scenario::new().withdraw(&staking, 7, ()).certify(&staking, Certificate::unregister(staking.credential()), ());
-    let vote = closing.signed_by(key("owner")).ballot(plutus_test::tx::Voter::DRep(key("drep").into()), ActionId::named("motion"), Vote::Yes);
+    let closing = Scenario::new().withdraw(&staking, 7, ()).certify(
+        &staking,
+        Certificate::unregister(staking.credential()),
+        (),
+    );
+    let vote = closing.signed_by(key("owner")).ballot(
+        plutus_test::tx::Voter::DRep(key("drep").into()),
+        ActionId::named("motion"),
+        Vote::Yes,
+    );
     let (desk, _) = Desk::with_export(TestEnvironment::mainnet(), vote);
-    let assumed = ["mainnet, from the addresses", "built-in parameters", "(--slot)", "the reward account of", "the DRep", "the open proposal"];
+    let assumed = [
+        "mainnet, from the addresses",
+        "built-in parameters",
+        "(--slot)",
+        "the reward account of",
+        "the DRep",
+        "the open proposal",
+    ];
     desk.says(0, "tx tx.json --utxos utxos.json", &assumed);
 }
 
@@ -157,21 +244,54 @@ fn run_reports_each_test_and_the_totals() {
     trace["test"] = json!("honest\u{1b}[2J");
     desk.write("a/honest.trace.json", trace.to_string());
     let budget = TestEnvironment::new().run(buy(PRICE)).budget();
-    desk.says(0, "run . a --evaluator both", &["PASS honest", &budget.to_string(), "1 test: 1 passed", "agreed on 1 run; 0 not compared"]);
+    desk.says(
+        0,
+        "run . a --evaluator both",
+        &[
+            "PASS honest",
+            &budget.to_string(),
+            "1 test: 1 passed",
+            "agreed on 1 run; 0 not compared",
+        ],
+    );
 
     trace["test"] = json!("changed");
     trace["steps"][1]["transaction"]["expect"]["runs"][0]["mem"] = json!(1);
     desk.write("b/changed.trace.json", trace.to_string());
-    desk.says(1, "run .", &["FAIL changed", "step 2", "runs[0].mem: recorded 1", "1 passed, 1 failed"]);
+    desk.says(
+        1,
+        "run .",
+        &[
+            "FAIL changed",
+            "step 2",
+            "runs[0].mem: recorded 1",
+            "1 passed, 1 failed",
+        ],
+    );
     let all = desk.json(1, "run .");
-    assert_eq!((&all["tests"][0]["cpu"], &all["tests"][1]["ok"], &all["failed"]), (&json!(budget.cpu), &json!(false), &json!(1)));
+    assert_eq!(
+        (
+            &all["tests"][0]["cpu"],
+            &all["tests"][1]["ok"],
+            &all["failed"]
+        ),
+        (&json!(budget.cpu), &json!(false), &json!(1))
+    );
     desk.says(0, "run . --match honest", &["1 test"]);
     desk.says(2, "run . --match nothing", &["selects none of 2 tests"]);
 
     desk.write("c/cut.trace.json", "{\"version\": 1,");
-    desk.says(2, "run .", &["ERROR", "cut.trace.json", "line 1", "1 could not be run"]);
+    desk.says(
+        2,
+        "run .",
+        &["ERROR", "cut.trace.json", "line 1", "1 could not be run"],
+    );
     desk.says(2, "run plutus.json", &["not a trace"]);
-    let unknown = desk.command("run a").env("PLUTUS_TEST_EVALUATOR", "neither").output().unwrap();
+    let unknown = desk
+        .command("run a")
+        .env("PLUTUS_TEST_EVALUATOR", "neither")
+        .output()
+        .unwrap();
     assert_eq!(unknown.status.code(), Some(2));
 }
 
@@ -179,39 +299,112 @@ fn run_reports_each_test_and_the_totals() {
 fn a_closed_pipe_changes_no_verdict() {
     let desk = Desk::new();
     desk.write("a.uplc", ADD);
-    for (status, line) in [(0, "eval a.uplc"), (1, "eval a.uplc --arg 40 --json"), (0, "--help")] {
+    for (status, line) in [
+        (0, "eval a.uplc"),
+        (1, "eval a.uplc --arg 40 --json"),
+        (0, "--help"),
+    ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let ran = desk.command(line).stdout(writer).stderr(Stdio::piped()).output().unwrap();
-        assert_eq!((ran.status.code(), &ran.stderr[..]), (Some(status), &[][..]), "{line}");
+        let ran = desk
+            .command(line)
+            .stdout(writer)
+            .stderr(Stdio::piped())
+            .output()
+            .unwrap();
+        assert_eq!(
+            (ran.status.code(), &ran.stderr[..]),
+            (Some(status), &[][..]),
+            "{line}"
+        );
     }
 }
 
 #[test]
 fn export_names_the_steps_and_writes_one() {
     let desk = Desk::new();
-    desk.write("two.trace.json", record(|env| drop((env.run(mint_ticket()), env.run(buy(PRICE).valid_before(Time::from_secs(9)))))));
-    desk.says(2, "export two.trace.json out", &["--step N, from 1 to 4; transactions: 2, 4"]);
-    desk.says(2, "export two.trace.json --step 0 out", &["there is no step 0"]);
-    desk.says(0, "export two.trace.json --step 4 my␣files", &["aiken tx simulate 'my files/tx.hex'", "--zero-time 0"]);
-    desk.run(0, "tx my␣files/tx.json --utxos my␣files/utxos.json --network test");
-    desk.says(0, "export two.trace.json --step 3 state", &["no transaction"]);
+    desk.write(
+        "two.trace.json",
+        record(|env| {
+            drop((
+                env.run(mint_ticket()),
+                env.run(buy(PRICE).valid_before(Time::from_secs(9))),
+            ))
+        }),
+    );
+    desk.says(
+        2,
+        "export two.trace.json out",
+        &["--step N, from 1 to 4; transactions: 2, 4"],
+    );
+    desk.says(
+        2,
+        "export two.trace.json --step 0 out",
+        &["there is no step 0"],
+    );
+    desk.says(
+        0,
+        "export two.trace.json --step 4 my␣files",
+        &["aiken tx simulate 'my files/tx.hex'", "--zero-time 0"],
+    );
+    desk.run(
+        0,
+        "tx my␣files/tx.json --utxos my␣files/utxos.json --network test",
+    );
+    desk.says(
+        0,
+        "export two.trace.json --step 3 state",
+        &["no transaction"],
+    );
 }
 
 #[test]
 fn init_writes_a_crate_and_overwrites_nothing() {
     let desk = Desk::with_marketplace();
     let read = |name| fs::read_to_string(desk.path(name)).unwrap();
-    desk.says(0, "init a --blueprint plutus.json", &["3 starting scenarios for 2 validators"]);
-    assert_mentions(&read("a/Cargo.toml"), &[concat!("plutus-test = \"", env!("CARGO_PKG_VERSION")), "opt-level = 2"]);
-    assert_mentions(&read("a/tests/validators.rs"), &[r#"mod app = "../plutus.json""#, "app::Action::Buy", "#[ignore"]);
-    desk.run(0, "init b --blueprint plutus.json --git https://example.com/a\"b");
-    assert_mentions(&read("b/Cargo.toml"), &[r#"{ git = "https://example.com/a\"b" }"#]);
+    desk.says(
+        0,
+        "init a --blueprint plutus.json",
+        &["3 starting scenarios for 2 validators"],
+    );
+    assert_mentions(
+        &read("a/Cargo.toml"),
+        &[
+            concat!("plutus-test = \"", env!("CARGO_PKG_VERSION")),
+            "opt-level = 2",
+        ],
+    );
+    assert_mentions(
+        &read("a/tests/validators.rs"),
+        &[
+            r#"mod app = "../plutus.json""#,
+            "app::Action::Buy",
+            "#[ignore",
+        ],
+    );
+    desk.run(
+        0,
+        "init b --blueprint plutus.json --git https://example.com/a\"b",
+    );
+    assert_mentions(
+        &read("b/Cargo.toml"),
+        &[r#"{ git = "https://example.com/a\"b" }"#],
+    );
 
     desk.write("c/tests/validators.rs", "mine");
     desk.says(2, "init c --blueprint plutus.json", &["already exists"]);
-    assert_eq!((read("c/tests/validators.rs"), desk.path("c/Cargo.toml").exists()), ("mine".into(), false));
+    assert_eq!(
+        (
+            read("c/tests/validators.rs"),
+            desk.path("c/Cargo.toml").exists()
+        ),
+        ("mine".into(), false)
+    );
     desk.says(2, "init d --blueprint a/Cargo.toml", &["cannot load"]);
-    desk.says(2, "init d --blueprint plutus.json --path c", &["has no Cargo.toml"]);
+    desk.says(
+        2,
+        "init d --blueprint plutus.json --path c",
+        &["has no Cargo.toml"],
+    );
     assert!(!desk.path("d").exists());
 }

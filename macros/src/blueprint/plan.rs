@@ -29,8 +29,16 @@ impl<'a> Plan<'a> {
     pub(super) fn new(blueprint: &'a Blueprint, big_integers: bool) -> Result<Self, String> {
         let chosen = bindings::Plan::new(blueprint, big_integers)?;
         Ok(Self {
-            generated: chosen.generated.iter().map(|(id, name)| (*id, ident(name))).collect(),
-            aliases: chosen.aliases.iter().map(|(name, id)| (ident(name), *id)).collect(),
+            generated: chosen
+                .generated
+                .iter()
+                .map(|(id, name)| (*id, ident(name)))
+                .collect(),
+            aliases: chosen
+                .aliases
+                .iter()
+                .map(|(name, id)| (ident(name), *id))
+                .collect(),
             handles: chosen.handles.iter().map(|name| ident(name)).collect(),
             chosen,
         })

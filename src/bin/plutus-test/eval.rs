@@ -59,18 +59,37 @@ pub(crate) fn run(options: &Options) -> Fallible<Status> {
     let (program, stated) = load(options)?;
     let asked = options.plutus.map(|plutus| Language::ALL[plutus as usize]);
     if let Some((stated, asked)) = stated.zip(asked).filter(|(stated, asked)| stated != asked) {
-        return Err(format!("{} holds a {stated} script, but --plutus asks for {asked}", options.file.display()).into());
+        return Err(format!(
+            "{} holds a {stated} script, but --plutus asks for {asked}",
+            options.file.display()
+        )
+        .into());
     }
     let language = stated.or(asked).unwrap_or(Language::V3);
-    let params = options.params.as_ref().map_or_else(|| Ok(Params::mainnet()), Params::load)?;
-    let arguments = (1..).zip(&options.arguments).map(|(place, text)| {
-        argument(text).map_err(|error| format!("argument {place}: {error}"))
-    });
+    let params = options
+        .params
+        .as_ref()
+        .map_or_else(|| Ok(Params::mainnet()), Params::load)?;
+    let arguments = (1..)
+        .zip(&options.arguments)
+        .map(|(place, text)| argument(text).map_err(|error| format!("argument {place}: {error}")));
     let arguments = arguments.collect::<Result<Vec<_>, _>>()?;
-    let raise = |limit: u64| limit.saturating_mul(USUAL_LIMIT_FACTOR).min(Budget::UNLIMITED.cpu);
-    let usual = Budget { cpu: raise(params.max_tx_units.cpu), mem: raise(params.max_tx_units.mem) };
+    let raise = |limit: u64| {
+        limit
+            .saturating_mul(USUAL_LIMIT_FACTOR)
+            .min(Budget::UNLIMITED.cpu)
+    };
+    let usual = Budget {
+        cpu: raise(params.max_tx_units.cpu),
+        mem: raise(params.max_tx_units.mem),
+    };
 
-    let evaluation = program.evaluate(&arguments, language, &params, options.budget.unwrap_or(usual));
+    let evaluation = program.evaluate(
+        &arguments,
+        language,
+        &params,
+        options.budget.unwrap_or(usual),
+    );
     if let Err(undecided @ EvalError::Undecided(_)) = evaluation.result {
         return Err(undecided.into());
     }
@@ -85,16 +104,27 @@ pub(crate) fn run(options: &Options) -> Fallible<Status> {
             "traces": evaluation.traces,
         }))?;
     } else {
-        let Evaluation { result, budget, traces } = &evaluation;
+        let Evaluation {
+            result,
+            budget,
+            traces,
+        } = &evaluation;
         let details = [
-            rows("arguments", arguments.iter().map(|argument| format!("{argument:.200}"))),
+            rows(
+                "arguments",
+                arguments.iter().map(|argument| format!("{argument:.200}")),
+            ),
             rows("result", result.as_ref().ok()),
             rows("error", result.as_ref().err()),
             rows("traces", traces),
             rows("note", note(&evaluation, &params)),
         ];
         let version = params.protocol_version.major;
-        print(format_args!("{} {language} at protocol version {version}   {budget}{}", badge(status), details.concat()))?;
+        print(format_args!(
+            "{} {language} at protocol version {version}   {budget}{}",
+            badge(status),
+            details.concat()
+        ))?;
     }
     Ok(status)
 }
@@ -107,7 +137,12 @@ fn load(options: &Options) -> Fallible<(Program, Option<Language>)> {
             loaded => return Ok(loaded?),
         }
     }
-    let script = validator_in(path, options.validator.as_deref(), "pick one with --validator")?.unapplied_script()?;
+    let script = validator_in(
+        path,
+        options.validator.as_deref(),
+        "pick one with --validator",
+    )?
+    .unapplied_script()?;
     Ok((Program::of(&script)?, script.language()))
 }
 
@@ -119,7 +154,9 @@ fn argument(text: &str) -> Fallible<Term> {
     } else if text.starts_with('{') {
         Ok(text.parse::<Data>()?.into())
     } else if digits.bytes().all(|byte| byte.is_ascii_hexdigit()) {
-        let hint = |error| format!("{error} (digits are CBOR in hex; the integer 5 is '{{\"int\":5}}' as Data)");
+        let hint = |error| {
+            format!("{error} (digits are CBOR in hex; the integer 5 is '{{\"int\":5}}' as Data)")
+        };
         Ok(text.parse::<Data>().map_err(hint)?.into())
     } else {
         Ok(Data::load(Path::new(text))?.into())
@@ -130,15 +167,27 @@ fn parse_budget(text: &str) -> Result<Budget, &'static str> {
     if text == "unlimited" {
         return Ok(Budget::UNLIMITED);
     }
-    let units = text.split_once(',').and_then(|(cpu, mem)| Some(Budget { cpu: cpu.trim().parse().ok()?, mem: mem.trim().parse().ok()? }));
-    units.filter(|units| units.fits_within(Budget::UNLIMITED)).ok_or("expected two numbers, as in 10000000000,14000000, or `unlimited`")
+    let units = text.split_once(',').and_then(|(cpu, mem)| {
+        Some(Budget {
+            cpu: cpu.trim().parse().ok()?,
+            mem: mem.trim().parse().ok()?,
+        })
+    });
+    units
+        .filter(|units| units.fits_within(Budget::UNLIMITED))
+        .ok_or("expected two numbers, as in 10000000000,14000000, or `unlimited`")
 }
 
 fn note(evaluation: &Evaluation, params: &Params) -> Option<String> {
     match &evaluation.result {
         Err(EvalError::BudgetExhausted { .. }) => Some("--budget sets the limit".into()),
-        Ok(term) if term.is_function() => Some("the result is a function: it waits for another --arg".into()),
+        Ok(term) if term.is_function() => {
+            Some("the result is a function: it waits for another --arg".into())
+        }
         _ if evaluation.budget.fits_within(params.max_tx_units) => None,
-        _ => Some(format!("that is more than a transaction may use ({})", params.max_tx_units)),
+        _ => Some(format!(
+            "that is more than a transaction may use ({})",
+            params.max_tx_units
+        )),
     }
 }

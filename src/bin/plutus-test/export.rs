@@ -31,7 +31,9 @@ pub(crate) struct Options {
 pub(crate) fn run(options: &Options) -> Fallible<Status> {
     let trace = Trace::load(&options.trace)?;
     let step = options.step.map_or_else(|| only_transaction(&trace), Ok)?;
-    let Export { outcome, ledger, .. } = match trace.export(step, &options.dir) {
+    let Export {
+        outcome, ledger, ..
+    } = match trace.export(step, &options.dir) {
         Err(ExportError::Replay(error)) if error.is_mismatch() => {
             print(format_args!("{} {error}", badge(Status::Failed)))?;
             return Ok(Status::Failed);
@@ -39,10 +41,25 @@ pub(crate) fn run(options: &Options) -> Fallible<Status> {
         other => other?,
     };
     let details = match outcome {
-        Some(outcome) => rows("units", outcome.runs().iter().map(|run| format!("{run}   {}", run.budget()))) + &rows("try", commands(&options.dir, &ledger)),
-        None => rows("note", ["it has no transaction, so there are only utxos.json and params.json"]),
+        Some(outcome) => {
+            rows(
+                "units",
+                outcome
+                    .runs()
+                    .iter()
+                    .map(|run| format!("{run}   {}", run.budget())),
+            ) + &rows("try", commands(&options.dir, &ledger))
+        }
+        None => rows(
+            "note",
+            ["it has no transaction, so there are only utxos.json and params.json"],
+        ),
     };
-    print(format_args!("Wrote step {step} of {} to {}{details}", inline(trace.name()), inline(options.dir.display())))?;
+    print(format_args!(
+        "Wrote step {step} of {} to {}{details}",
+        inline(trace.name()),
+        inline(options.dir.display())
+    ))?;
     Ok(Status::Passed)
 }
 
@@ -52,22 +69,42 @@ fn only_transaction(trace: &Trace) -> Result<usize, String> {
     if let [(only, _)] = transactions[..] {
         return Ok(only);
     }
-    let listed = transactions.iter().enumerate().map(|(place, (number, name))| match name {
-        _ if place == MOST_LISTED => "…".into(),
-        Some(name) => format!("{number} ({})", inline(name)),
-        None => number.to_string(),
-    });
-    let listed = if transactions.is_empty() { "none".into() } else { listed.collect::<Vec<_>>().join(", ") };
-    Err(format!("say which step with --step N, from 1 to {}; transactions: {listed}", trace.step_count()))
+    let listed = transactions
+        .iter()
+        .enumerate()
+        .map(|(place, (number, name))| match name {
+            _ if place == MOST_LISTED => "…".into(),
+            Some(name) => format!("{number} ({})", inline(name)),
+            None => number.to_string(),
+        });
+    let listed = if transactions.is_empty() {
+        "none".into()
+    } else {
+        listed.collect::<Vec<_>>().join(", ")
+    };
+    Err(format!(
+        "say which step with --step N, from 1 to {}; transactions: {listed}",
+        trace.step_count()
+    ))
 }
 
 fn commands(folder: &Path, ledger: &Ledger) -> [String; 2] {
-    let [json, tx, inputs, outputs] = ["tx.json", "tx.hex", "inputs.hex", "outputs.hex"].map(|name| shell_word(&folder.join(name)));
+    let [json, tx, inputs, outputs] = ["tx.json", "tx.hex", "inputs.hex", "outputs.hex"]
+        .map(|name| shell_word(&folder.join(name)));
     let eras = ledger.chain().eras();
-    let era = eras.iter().rfind(|era| era.start_slot <= ledger.slot()).unwrap_or(&eras[0]);
-    let (time, slot, length) = (era.start_time.as_millis(), era.start_slot.0, era.slot_length_ms);
+    let era = eras
+        .iter()
+        .rfind(|era| era.start_slot <= ledger.slot())
+        .unwrap_or(&eras[0]);
+    let (time, slot, length) = (
+        era.start_time.as_millis(),
+        era.start_slot.0,
+        era.slot_length_ms,
+    );
     [
         format!("cardano-cli debug transaction view --tx-file {json}"),
-        format!("aiken tx simulate {tx} {inputs} {outputs} --zero-time {time} --zero-slot {slot} --slot-length {length}"),
+        format!(
+            "aiken tx simulate {tx} {inputs} {outputs} --zero-time {time} --zero-slot {slot} --slot-length {length}"
+        ),
     ]
 }

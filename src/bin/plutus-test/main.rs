@@ -14,7 +14,10 @@ use clap::Parser;
 
 /// Test Cardano validators on an exact in-memory ledger, with no node.
 #[derive(Parser)]
-#[command(name = "plutus-test", version, after_help = "\
+#[command(
+    name = "plutus-test",
+    version,
+    after_help = "\
 Examples:
   plutus-test init tests --blueprint plutus.json    start a test crate for your validators
   plutus-test run target/traces                     run the test files in a folder
@@ -22,7 +25,8 @@ Examples:
   plutus-test eval program.uplc --arg '{\"int\":5}'   run a program, and see its units
 
 `plutus-test VERB --help` tells more.
-The exit status is 0 for a pass, 1 for a failed verdict and 2 for bad input.")]
+The exit status is 0 for a pass, 1 for a failed verdict and 2 for bad input."
+)]
 enum Verb {
     Init(init::Options),
     Run(run::Options),
@@ -50,13 +54,15 @@ type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> ExitCode {
     let verb = Verb::parse();
-    let status = plutus_test::env::check_variables().map_err(Into::into).and_then(|_| match verb {
-        Verb::Init(options) => init::run(&options),
-        Verb::Run(options) => run::run(&options),
-        Verb::Tx(options) => tx::run(&options),
-        Verb::Eval(options) => eval::run(&options),
-        Verb::Export(options) => export::run(&options),
-    });
+    let status = plutus_test::env::check_variables()
+        .map_err(Into::into)
+        .and_then(|_| match verb {
+            Verb::Init(options) => init::run(&options),
+            Verb::Run(options) => run::run(&options),
+            Verb::Tx(options) => tx::run(&options),
+            Verb::Eval(options) => eval::run(&options),
+            Verb::Export(options) => export::run(&options),
+        });
     let status = status.unwrap_or_else(|error| {
         terminal::complain(error);
         Status::BadInput

@@ -7,7 +7,11 @@ use plutus_test::validator::{Blueprint, Validator};
 use crate::Fallible;
 
 /// The blueprint's validator called `name`, or its only one.
-pub(crate) fn validator_in(path: &Path, name: Option<&str>, how_to_name: &str) -> Fallible<Validator> {
+pub(crate) fn validator_in(
+    path: &Path,
+    name: Option<&str>,
+    how_to_name: &str,
+) -> Fallible<Validator> {
     let blueprint = Blueprint::load(path)?;
     if let Some(name) = name {
         return Ok(blueprint.validator(name));
@@ -15,7 +19,15 @@ pub(crate) fn validator_in(path: &Path, name: Option<&str>, how_to_name: &str) -
     let validators = blueprint.validators();
     if validators.len() > 1 {
         let names: Vec<_> = validators.iter().map(Validator::name).collect();
-        return Err(format!("{} has several validators; {how_to_name}: {}", path.display(), names.join(", ")).into());
+        return Err(format!(
+            "{} has several validators; {how_to_name}: {}",
+            path.display(),
+            names.join(", ")
+        )
+        .into());
     }
-    Ok(validators.first().cloned().ok_or_else(|| format!("{} has no validator", path.display()))?)
+    Ok(validators
+        .first()
+        .cloned()
+        .ok_or_else(|| format!("{} has no validator", path.display()))?)
 }

@@ -21,14 +21,20 @@ pub(crate) fn print_json(json: &serde_json::Value) -> io::Result<()> {
 fn unless_closed(result: io::Result<()>) -> io::Result<()> {
     match result {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        other => other.map_err(|error| io::Error::other(format!("cannot write the output: {error}"))),
+        other => {
+            other.map_err(|error| io::Error::other(format!("cannot write the output: {error}")))
+        }
     }
 }
 
 pub(crate) fn complain(error: impl Display) {
     let style = AnsiColor::Red.on_default().bold();
     // There is nowhere left to report a failure to.
-    let _ = writeln!(anstream::stderr(), "{style}error:{style:#} {}", plain(error));
+    let _ = writeln!(
+        anstream::stderr(),
+        "{style}error:{style:#} {}",
+        plain(error)
+    );
 }
 
 /// `PASS`, `FAIL` or `ERROR`.
@@ -44,7 +50,8 @@ pub(crate) fn badge(status: Status) -> String {
 
 /// `text` with no control character but the line break.
 pub(crate) fn plain(text: impl Display) -> String {
-    text.to_string().replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
+    text.to_string()
+        .replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
 }
 
 /// [`plain`], on one line.
@@ -71,8 +78,15 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 /// A path as one word of a command that the user may paste into a shell.
 pub(crate) fn shell_word(path: &Path) -> String {
     let text = inline(path.display());
-    let text = if text.starts_with('-') { format!("./{text}") } else { text };
-    if text.chars().all(|c| c.is_ascii_alphanumeric() || "_-./".contains(c)) {
+    let text = if text.starts_with('-') {
+        format!("./{text}")
+    } else {
+        text
+    };
+    if text
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || "_-./".contains(c))
+    {
         return text;
     }
     format!("'{}'", text.replace('\'', r"'\''"))

@@ -68,11 +68,18 @@ pub(crate) fn run(options: &Options) -> Fallible<Status> {
     let utxos = load_utxos(&options.utxos)?;
     let params = options.params.as_ref().map(Params::load).transpose()?;
     // Bytes that do not decode are refused, whatever else is assumed.
-    let major = params.as_ref().unwrap_or(&Params::mainnet()).protocol_version.major;
+    let major = params
+        .as_ref()
+        .unwrap_or(&Params::mainnet())
+        .protocol_version
+        .major;
     let tx = Transaction::from_cbor(&cbor, major).ok();
 
     let mut assumed = Vec::new();
-    let mut env = match options.network.map_or_else(|| infer_network(tx.as_ref(), &utxos, &mut assumed), Ok)? {
+    let mut env = match options
+        .network
+        .map_or_else(|| infer_network(tx.as_ref(), &utxos, &mut assumed), Ok)?
+    {
         Network::Mainnet => TestEnvironment::mainnet(),
         Network::Preprod => TestEnvironment::preprod(),
         Network::Preview => TestEnvironment::preview(),
@@ -80,7 +87,9 @@ pub(crate) fn run(options: &Options) -> Fallible<Status> {
     };
     match params {
         Some(params) => env.ledger_mut().set_params(params),
-        None => assumed.push(format!("the built-in parameters, at protocol version {major} (--params)")),
+        None => assumed.push(format!(
+            "the built-in parameters, at protocol version {major} (--params)"
+        )),
     }
     let mut scenario = Scenario::replay(&cbor);
     if let Some(tx) = &tx {
@@ -91,30 +100,61 @@ pub(crate) fn run(options: &Options) -> Fallible<Status> {
         env.ledger_mut().set_slot(slot);
         if !options.scripts_only {
             assumed.extend(options.slot.is_none().then(|| format!("{slot} (--slot)")));
-            assumed.extend(env.assume_state_for(tx).iter().map(|fact| format!("{fact}, as the transaction needs it")));
+            assumed.extend(
+                env.assume_state_for(tx)
+                    .iter()
+                    .map(|fact| format!("{fact}, as the transaction needs it")),
+            );
         }
     }
-    utxos.into_iter().for_each(|utxo| env.ledger_mut().insert_utxo(utxo));
+    utxos
+        .into_iter()
+        .for_each(|utxo| env.ledger_mut().insert_utxo(utxo));
 
-    let depth = if options.scripts_only { Depth::Invoke } else { Depth::Run };
-    let outcome = env.simulate_at(&scenario, depth).map_err(|error| error.message().to_owned())?;
-    let accepted = matches!(outcome.verdict(), Verdict::Accepted | Verdict::CollateralTaken);
+    let depth = if options.scripts_only {
+        Depth::Invoke
+    } else {
+        Depth::Run
+    };
+    let outcome = env
+        .simulate_at(&scenario, depth)
+        .map_err(|error| error.message().to_owned())?;
+    let accepted = matches!(
+        outcome.verdict(),
+        Verdict::Accepted | Verdict::CollateralTaken
+    );
     let status = Status::passed_if(accepted);
     if options.json {
         print_json(&to_json(&outcome, accepted, tx.as_ref(), &assumed))?;
     } else {
-        print(format_args!("{} {}{}", badge(status), report(&outcome, options), rows("assumed", assumed)))?;
+        print(format_args!(
+            "{} {}{}",
+            badge(status),
+            report(&outcome, options),
+            rows("assumed", assumed)
+        ))?;
     }
     Ok(status)
 }
 
-fn infer_network(tx: Option<&Transaction>, utxos: &[Utxo], assumed: &mut Vec<String>) -> Result<Network, String> {
-    let Some(body) = tx.map(Transaction::body) else { return Ok(Network::Mainnet) };
-    let spent = utxos.iter().filter(|utxo| body.inputs.binary_search(&utxo.out_ref).is_ok()).map(|utxo| &utxo.output);
-    let id = spent.chain(body.outputs.iter().map(|sized| &sized.output)).find_map(|output| match output.address {
-        Address::Shelley { network, .. } => network,
-        Address::Byron(_) => None,
-    });
+fn infer_network(
+    tx: Option<&Transaction>,
+    utxos: &[Utxo],
+    assumed: &mut Vec<String>,
+) -> Result<Network, String> {
+    let Some(body) = tx.map(Transaction::body) else {
+        return Ok(Network::Mainnet);
+    };
+    let spent = utxos
+        .iter()
+        .filter(|utxo| body.inputs.binary_search(&utxo.out_ref).is_ok())
+        .map(|utxo| &utxo.output);
+    let id = spent
+        .chain(body.outputs.iter().map(|sized| &sized.output))
+        .find_map(|output| match output.address {
+            Address::Shelley { network, .. } => network,
+            Address::Byron(_) => None,
+        });
     match id.or(body.network) {
         Some(NetworkId::Mainnet) => {
             assumed.push("mainnet, from the addresses (--network)".into());
@@ -125,9 +165,14 @@ fn infer_network(tx: Option<&Transaction>, utxos: &[Utxo], assumed: &mut Vec<Str
             assumed.push("preprod, for addresses of a test network (--network)".into());
             Ok(Network::Preprod)
         }
-        Some(NetworkId::Testnet) => Err("the addresses are of a test network, and the times that scripts see depend on \
-            which; add --network preprod, preview or test".into()),
-        None => Err("no address tells the network; add --network mainnet, preprod, preview or test".into()),
+        Some(NetworkId::Testnet) => Err(
+            "the addresses are of a test network, and the times that scripts see depend on \
+            which; add --network preprod, preview or test"
+                .into(),
+        ),
+        None => Err(
+            "no address tells the network; add --network mainnet, preprod, preview or test".into(),
+        ),
     }
 }
 
@@ -139,14 +184,29 @@ fn slot_for(tx: &Transaction, env: &TestEnvironment) -> Slot {
 }
 
 fn parse_override(text: &str) -> Result<(ScriptHash, String), String> {
-    let (hash, file) = text.split_once('=').ok_or("expected a script's hash, `=` and a file")?;
-    Ok((hash.parse().map_err(|error| format!("{error}"))?, file.into()))
+    let (hash, file) = text
+        .split_once('=')
+        .ok_or("expected a script's hash, `=` and a file")?;
+    Ok((
+        hash.parse().map_err(|error| format!("{error}"))?,
+        file.into(),
+    ))
 }
 
 /// A file that does not state its language has that of the script that it replaces.
-fn other_build(hash: ScriptHash, file: &str, tx: &Transaction, utxos: &[Utxo]) -> Fallible<Validator> {
+fn other_build(
+    hash: ScriptHash,
+    file: &str,
+    tx: &Transaction,
+    utxos: &[Utxo],
+) -> Fallible<Validator> {
     let by_reference = utxos.iter().filter_map(|utxo| utxo.output.script.as_ref());
-    let original = tx.witnesses().scripts.iter().chain(by_reference).find(|script| script.hash() == hash);
+    let original = tx
+        .witnesses()
+        .scripts
+        .iter()
+        .chain(by_reference)
+        .find(|script| script.hash() == hash);
     let language = original.and_then(Script::language);
     let language = language.ok_or_else(|| format!("--override: neither the transaction nor its inputs hold a Plutus script with the hash {hash}"))?;
     let (path, name) = match file.rsplit_once('#') {
@@ -160,20 +220,39 @@ fn other_build(hash: ScriptHash, file: &str, tx: &Transaction, utxos: &[Utxo]) -
 }
 
 fn report(outcome: &Outcome, options: &Options) -> String {
-    let describe = |run: &RunOutcome| format!("{} {}   {}", run.pointer(), run.script_hash(), run.budget());
+    let describe =
+        |run: &RunOutcome| format!("{} {}   {}", run.pointer(), run.script_hash(), run.budget());
     match outcome.verdict() {
         Verdict::Refused => {
-            let mut hints: Vec<_> = outcome.violations().iter().filter_map(|violation| hint(violation.rule, options)).collect();
+            let mut hints: Vec<_> = outcome
+                .violations()
+                .iter()
+                .filter_map(|violation| hint(violation.rule, options))
+                .collect();
             hints.sort_unstable();
             hints.dedup();
-            format!("the ledger refused it{}{}", rows("because", outcome.violations()), rows("hint", hints))
+            format!(
+                "the ledger refused it{}{}",
+                rows("because", outcome.violations()),
+                rows("hint", hints)
+            )
         }
         Verdict::Accepted => {
-            let what = if options.scripts_only { "its scripts passed; the other rules were not checked" } else { "a node would accept it" };
+            let what = if options.scripts_only {
+                "its scripts passed; the other rules were not checked"
+            } else {
+                "a node would accept it"
+            };
             let details = [
                 rows("scripts", outcome.runs().iter().map(describe)),
                 rows("traces", outcome.traces()),
-                rows("replaced", options.overrides.iter().map(|(hash, file)| format!("{file} ran under the hash {hash}"))),
+                rows(
+                    "replaced",
+                    options
+                        .overrides
+                        .iter()
+                        .map(|(hash, file)| format!("{file} ran under the hash {hash}")),
+                ),
                 rows("unchecked", outcome.not_compared()),
             ];
             format!("{what}   {}{}", outcome.budget(), details.concat())
@@ -187,16 +266,25 @@ fn report(outcome: &Outcome, options: &Options) -> String {
 
 fn hint(rule: Rule, options: &Options) -> Option<&'static str> {
     match rule {
-        Rule::UnknownInput | Rule::UnknownCollateral => Some("--utxos must hold every input, reference input and collateral input"),
-        Rule::ScriptDataHash if options.params.is_none() => {
-            Some("the script data hash covers the cost models: give --params with those it was built for")
+        Rule::UnknownInput | Rule::UnknownCollateral => {
+            Some("--utxos must hold every input, reference input and collateral input")
         }
+        Rule::ScriptDataHash if options.params.is_none() => Some(
+            "the script data hash covers the cost models: give --params with those it was built for",
+        ),
         Rule::Decoding => None,
-        _ => (!options.scripts_only).then_some("--scripts-only runs the scripts without most rules"),
+        _ => {
+            (!options.scripts_only).then_some("--scripts-only runs the scripts without most rules")
+        }
     }
 }
 
-fn to_json(outcome: &Outcome, accepted: bool, tx: Option<&Transaction>, assumed: &[String]) -> Value {
+fn to_json(
+    outcome: &Outcome,
+    accepted: bool,
+    tx: Option<&Transaction>,
+    assumed: &[String],
+) -> Value {
     let violations = outcome.violations().iter().map(|violation| {
         json!({ "rule": violation.rule.name(), "predicate": violation.rule.predicate(), "message": violation.message })
     });

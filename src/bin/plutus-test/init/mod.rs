@@ -45,22 +45,49 @@ pub(crate) fn run(options: &Options) -> Fallible<Status> {
     let blueprint = plutus_test_cip57::Blueprint::read(&options.blueprint)?;
     let plan = Plan::new(&blueprint, false)?;
     let folder = &options.dir;
-    if let Some(taken) = [MANIFEST, TESTS].map(|name| folder.join(name)).iter().find(|path| path.symlink_metadata().is_ok()) {
-        return Err(format!("{} already exists, and init overwrites nothing; give it another folder", taken.display()).into());
+    if let Some(taken) = [MANIFEST, TESTS]
+        .map(|name| folder.join(name))
+        .iter()
+        .find(|path| path.symlink_metadata().is_ok())
+    {
+        return Err(format!(
+            "{} already exists, and init overwrites nothing; give it another folder",
+            taken.display()
+        )
+        .into());
     }
-    if let Some(checkout) = options.path.as_ref().filter(|checkout| !checkout.join(MANIFEST).is_file()) {
-        return Err(format!("--path {} has no {MANIFEST}; it takes a checkout of plutus-test", checkout.display()).into());
+    if let Some(checkout) = options
+        .path
+        .as_ref()
+        .filter(|checkout| !checkout.join(MANIFEST).is_file())
+    {
+        return Err(format!(
+            "--path {} has no {MANIFEST}; it takes a checkout of plutus-test",
+            checkout.display()
+        )
+        .into());
     }
 
     let tests_folder = folder.join("tests");
-    fs::create_dir_all(&tests_folder).map_err(|error| format!("cannot create {}: {error}", tests_folder.display()))?;
+    fs::create_dir_all(&tests_folder)
+        .map_err(|error| format!("cannot create {}: {error}", tests_folder.display()))?;
     let source = match (&options.git, &options.path) {
         (Some(url), _) => format!("{{ git = {} }}", toml_string(url)),
-        (_, Some(checkout)) => format!("{{ path = {} }}", toml_string(&seen_from(folder, checkout)?)),
+        (_, Some(checkout)) => format!(
+            "{{ path = {} }}",
+            toml_string(&seen_from(folder, checkout)?)
+        ),
         (None, None) => toml_string(env!("CARGO_PKG_VERSION")),
     };
-    let (tests, count) = scenarios::file(&plan, &seen_from(folder, &options.blueprint)?, wrong_hash.is_none());
-    create(&folder.join(MANIFEST), &manifest(blueprint.title.as_deref(), &source))?;
+    let (tests, count) = scenarios::file(
+        &plan,
+        &seen_from(folder, &options.blueprint)?,
+        wrong_hash.is_none(),
+    );
+    create(
+        &folder.join(MANIFEST),
+        &manifest(blueprint.title.as_deref(), &source),
+    )?;
     create(&folder.join(TESTS), &tests)?;
     let ignore = folder.join(".gitignore");
     if ignore.symlink_metadata().is_err() {
@@ -71,15 +98,31 @@ pub(crate) fn run(options: &Options) -> Fallible<Status> {
         format!("cd {} && cargo test", shell_word(folder)),
         format!("then finish a scenario in {TESTS} and remove its #[ignore]"),
     ];
-    let (scenarios, validators) = (counted(count, "starting scenario"), counted(blueprint.validators.len(), "validator"));
-    print(format_args!("Wrote {} with {scenarios} for {validators}{}{}", inline(folder.display()), rows("warning", wrong_hash), rows("next", next)))?;
+    let (scenarios, validators) = (
+        counted(count, "starting scenario"),
+        counted(blueprint.validators.len(), "validator"),
+    );
+    print(format_args!(
+        "Wrote {} with {scenarios} for {validators}{}{}",
+        inline(folder.display()),
+        rows("warning", wrong_hash),
+        rows("next", next)
+    ))?;
     Ok(Status::Passed)
 }
 
 fn manifest(title: Option<&str>, source: &str) -> String {
     // A title is often `owner/project`.
-    let project = snake(title.and_then(|title| title.rsplit('/').next()).unwrap_or_default());
-    let project = if project.starts_with(|c: char| c.is_ascii_alphabetic()) { project.replace('_', "-") } else { "contract".into() };
+    let project = snake(
+        title
+            .and_then(|title| title.rsplit('/').next())
+            .unwrap_or_default(),
+    );
+    let project = if project.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        project.replace('_', "-")
+    } else {
+        "contract".into()
+    };
     format!(
         r#"[package]
 name = "{project}-tests"
@@ -102,22 +145,42 @@ opt-level = 2
 
 /// JSON's escapes are TOML's too, but for the one that JSON does not need.
 fn toml_string(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('\u{7f}', r"\u007f")
+    serde_json::Value::from(text)
+        .to_string()
+        .replace('\u{7f}', r"\u007f")
 }
 
 /// The way from `folder` to `target`: relative if they are in one project, so that it can move.
 fn seen_from(folder: &Path, target: &Path) -> Fallible<String> {
     const MOST_LEVELS_UP: usize = 3;
-    let resolve = |path: &Path| fs::canonicalize(path).map_err(|error| format!("cannot find {}: {error}", path.display()));
+    let resolve = |path: &Path| {
+        fs::canonicalize(path).map_err(|error| format!("cannot find {}: {error}", path.display()))
+    };
     let (folder, target) = (resolve(folder)?, resolve(target)?);
-    let not_text = || format!("{} is not UTF-8, so Rust cannot refer to it", target.display());
-    let shared = folder.components().zip(target.components()).take_while(|(a, b)| a == b);
-    let (depth, is_nested) = (shared.clone().count(), shared.clone().any(|(part, _)| matches!(part, Component::Normal(_))));
+    let not_text = || {
+        format!(
+            "{} is not UTF-8, so Rust cannot refer to it",
+            target.display()
+        )
+    };
+    let shared = folder
+        .components()
+        .zip(target.components())
+        .take_while(|(a, b)| a == b);
+    let (depth, is_nested) = (
+        shared.clone().count(),
+        shared
+            .clone()
+            .any(|(part, _)| matches!(part, Component::Normal(_))),
+    );
     let up = folder.components().count() - depth;
     if !is_nested || up > MOST_LEVELS_UP {
         return Ok(target.to_str().ok_or_else(not_text)?.into());
     }
-    let down = target.components().skip(depth).map(|part| part.as_os_str().to_str());
+    let down = target
+        .components()
+        .skip(depth)
+        .map(|part| part.as_os_str().to_str());
     let parts: Option<Vec<_>> = std::iter::repeat_n(Some(".."), up).chain(down).collect();
     Ok(parts.ok_or_else(not_text)?.join("/"))
 }

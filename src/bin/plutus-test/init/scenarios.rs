@@ -7,7 +7,11 @@ use super::values::{Values, indented, listed};
 
 /// The file's text, and how many scenarios it has.
 pub(super) fn file(plan: &Plan, blueprint_path: &str, hashes_match: bool) -> (String, usize) {
-    let ignore = if hashes_match { "" } else { "#[ignore = \"the blueprint's code does not match its hashes\"]\n" };
+    let ignore = if hashes_match {
+        ""
+    } else {
+        "#[ignore = \"the blueprint's code does not match its hashes\"]\n"
+    };
     let (mut values, mut scope) = (Values::new(plan), Scope::default());
     let (mut functions, mut count) = (String::new(), 0);
     for (validator, handle) in plan.blueprint.validators.iter().zip(&plan.handles) {
@@ -16,17 +20,31 @@ pub(super) fn file(plan: &Plan, blueprint_path: &str, hashes_match: bool) -> (St
         }
         let stem = snake(&validator.name);
         let maker = scope.claim(format!("{stem}_validator").trim_start_matches('_'), "");
-        let parameters = validator.parameters.iter().map(|one| values.argument(one.schema, one.name.as_deref()));
-        let made = indented(&listed(&format!("app::{handle}::new("), parameters.collect(), ")"));
+        let parameters = validator
+            .parameters
+            .iter()
+            .map(|one| values.argument(one.schema, one.name.as_deref()));
+        let made = indented(&listed(
+            &format!("app::{handle}::new("),
+            parameters.collect(),
+            ")",
+        ));
         functions += &format!("\nfn {maker}() -> app::{handle} {{\n    {made}\n}}\n");
         for handler in &validator.handlers {
             let (verb, body) = scenario(&mut values, validator, handler, &maker);
             let name = scope.claim(format!("{stem}_{verb}").trim_start_matches('_'), "");
-            functions += &format!("\n#[scenario]\n#[ignore = \"unfinished\"]\nfn {name}() -> Scenario {{\n    {}\n}}\n", indented(&body));
+            functions += &format!(
+                "\n#[scenario]\n#[ignore = \"unfinished\"]\nfn {name}() -> Scenario {{\n    {}\n}}\n",
+                indented(&body)
+            );
             count += 1;
         }
     }
-    let prelude = if count > 0 { "use plutus_test::prelude::*;\n\n" } else { "" };
+    let prelude = if count > 0 {
+        "use plutus_test::prelude::*;\n\n"
+    } else {
+        ""
+    };
     let text = format!(
         r#"//! Each scenario describes a transaction, which is completed and put through every ledger rule and
 //! script. It should be accepted, unless it says otherwise.
@@ -55,13 +73,22 @@ plutus_test::blueprint!(mod app = {blueprint_path:?});
 }
 
 /// A verb for the test's name, and its body.
-fn scenario(values: &mut Values, validator: &Validator, handler: &Handler, maker: &str) -> (&'static str, String) {
-    let redeemer = handler.wrapped_redeemer(values.plan.schemas).unwrap_or(handler.redeemer);
+fn scenario(
+    values: &mut Values,
+    validator: &Validator,
+    handler: &Handler,
+    maker: &str,
+) -> (&'static str, String) {
+    let redeemer = handler
+        .wrapped_redeemer(values.plan.schemas)
+        .unwrap_or(handler.redeemer);
     let redeemer = values.argument(redeemer, None);
     let (verb, given, call) = match handler.purpose {
         Purpose::Spend => {
             let given = match validator.datum.map(|datum| values.argument(datum, None)) {
-                Some(datum) => format!("let datum = {datum};\nlet locked = validator.output(datum).given(\"locked\");\n"),
+                Some(datum) => format!(
+                    "let datum = {datum};\nlet locked = validator.output(datum).given(\"locked\");\n"
+                ),
                 None => "let locked = validator.output_without_datum().given(\"locked\");\n".into(),
             };
             ("spends", given, "spend(&locked")
@@ -72,12 +99,21 @@ fn scenario(values: &mut Values, validator: &Validator, handler: &Handler, maker
             let given = "let certificate = Certificate::unregister(validator.credential());\n";
             ("certifies", given.into(), "certify(&validator, certificate")
         }
-        Purpose::Vote => ("votes", String::new(), "vote(&validator, ActionId::named(\"motion\"), Vote::Yes"),
+        Purpose::Vote => (
+            "votes",
+            String::new(),
+            "vote(&validator, ActionId::named(\"motion\"), Vote::Yes",
+        ),
         Purpose::Propose => {
             let given = "let action = GovAction::treasury_withdrawal(key(\"grantee\"), ada(100));\n\
                 let proposal = Proposal::new(action, key(\"author\"));\n";
             ("proposes", given.into(), "propose(&validator, proposal")
         }
     };
-    (verb, format!("let validator = {maker}();\n{given}let redeemer = {redeemer};\nScenario::new().{call}, redeemer)"))
+    (
+        verb,
+        format!(
+            "let validator = {maker}();\n{given}let redeemer = {redeemer};\nScenario::new().{call}, redeemer)"
+        ),
+    )
 }

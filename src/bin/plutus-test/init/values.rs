@@ -24,13 +24,18 @@ struct Place<'a> {
 
 impl<'a> Values<'a> {
     pub(super) fn new(plan: &'a Plan<'a>) -> Self {
-        Self { plan, types_left: 0, has_left_any: false }
+        Self {
+            plan,
+            types_left: 0,
+            has_left_any: false,
+        }
     }
 
     /// A parameter, datum or redeemer.
     pub(super) fn argument(&mut self, id: SchemaId, name: Option<&str>) -> String {
         self.types_left = MOST_TYPES;
-        self.of_schema(id, Place { name, owner: None }).expect("a value with no owner can be left to the user")
+        self.of_schema(id, Place { name, owner: None })
+            .expect("a value with no owner can be left to the user")
     }
 
     /// The functions that the values call.
@@ -43,11 +48,35 @@ impl<'a> Values<'a> {
 
     fn of_schema(&mut self, id: SchemaId, place: Place<'_>) -> Option<String> {
         let ty = self.plan.type_of(id);
-        let described = snake(&format!("{} {}", place.name.unwrap_or_default(), self.plan.schemas[id].name.as_deref().unwrap_or_default()));
-        let is_key = |word| ["key", "pkh", "vkh", "owner", "admin", "operator", "seller", "beneficiary", "signer"].contains(&word);
+        let described = snake(&format!(
+            "{} {}",
+            place.name.unwrap_or_default(),
+            self.plan.schemas[id].name.as_deref().unwrap_or_default()
+        ));
+        let is_key = |word| {
+            [
+                "key",
+                "pkh",
+                "vkh",
+                "owner",
+                "admin",
+                "operator",
+                "seller",
+                "beneficiary",
+                "signer",
+            ]
+            .contains(&word)
+        };
         if matches!(ty, Type::Bytes) && described.split('_').any(is_key) {
-            let name = place.name.map(snake).filter(|name| !name.is_empty()).unwrap_or("owner".into());
-            return Some(format!("key({name:?}){}", if place.owner.is_some() { ".into()" } else { "" }));
+            let name = place
+                .name
+                .map(snake)
+                .filter(|name| !name.is_empty())
+                .unwrap_or("owner".into());
+            return Some(format!(
+                "key({name:?}){}",
+                if place.owner.is_some() { ".into()" } else { "" }
+            ));
         }
         self.of_type(ty, place)
     }
@@ -66,7 +95,11 @@ impl<'a> Values<'a> {
             Type::Option(_) => "None".into(),
             Type::Vec(_) => "vec![]".into(),
             Type::Pairs(_) => "Pairs(vec![])".into(),
-            Type::Tuple(parts) => match &parts.iter().map(|part| self.of_type(part, place)).collect::<Option<Vec<_>>>()?[..] {
+            Type::Tuple(parts) => match &parts
+                .iter()
+                .map(|part| self.of_type(part, place))
+                .collect::<Option<Vec<_>>>()?[..]
+            {
                 [only] => format!("({only},)"),
                 all => listed("(", all.into(), ")"),
             },
@@ -84,29 +117,51 @@ impl<'a> Values<'a> {
     fn of_generated(&mut self, id: SchemaId) -> Option<String> {
         self.types_left = self.types_left.checked_sub(1)?;
         let plan = self.plan;
-        let (path, inside) = (format!("app::{}", plan.generated[&id]), Place { name: None, owner: Some(id) });
-        let variants = plan.variant_names(id).into_iter().map(|variant| format!("{path}::{variant}"));
+        let (path, inside) = (
+            format!("app::{}", plan.generated[&id]),
+            Place {
+                name: None,
+                owner: Some(id),
+            },
+        );
+        let variants = plan
+            .variant_names(id)
+            .into_iter()
+            .map(|variant| format!("{path}::{variant}"));
         let wrapped = |path: &str, inner| listed(&format!("{path}("), vec![inner], ")");
         match (&plan.schemas[id].shape, plan.wrapped.get(&id)) {
             (_, Some(inner)) => Some(wrapped(&path, self.of_type(inner, inside)?)),
             (Shape::Tuple(fields), _) => self.constructed(&path, fields, id),
             (Shape::Sum(sum), _) if sum.len() == 1 => self.constructed(&path, &sum[0].fields, id),
-            (Shape::Sum(sum), _) => variants.zip(sum).find_map(|(path, one)| self.constructed(&path, &one.fields, id)),
-            (Shape::Union { options, .. }, _) => {
-                variants.zip(options).find_map(|(path, option)| Some(wrapped(&path, self.of_schema(*option, inside)?)))
-            }
+            (Shape::Sum(sum), _) => variants
+                .zip(sum)
+                .find_map(|(path, one)| self.constructed(&path, &one.fields, id)),
+            (Shape::Union { options, .. }, _) => variants
+                .zip(options)
+                .find_map(|(path, option)| Some(wrapped(&path, self.of_schema(*option, inside)?))),
             _ => None,
         }
     }
 
     fn constructed(&mut self, path: &str, fields: &[Field], owner: SchemaId) -> Option<String> {
-        let value = |field: &Field| self.of_schema(field.schema, Place { name: field.name.as_deref(), owner: Some(owner) });
+        let value = |field: &Field| {
+            self.of_schema(
+                field.schema,
+                Place {
+                    name: field.name.as_deref(),
+                    owner: Some(owner),
+                },
+            )
+        };
         let values: Vec<_> = fields.iter().map(value).collect::<Option<_>>()?;
         Some(match field_names(fields) {
             _ if fields.is_empty() => path.into(),
             None => listed(&format!("{path}("), values, ")"),
             Some(names) => {
-                let members = names.iter().zip(values).map(|(name, value)| format!("{name}: {value}"));
+                let members = names
+                    .iter()
+                    .zip(values)
+                    .map(|(name, value)| format!("{name}: {value}"));
                 listed(&format!("{path} {{ "), members.collect(), " }")
             }
         })
@@ -119,7 +174,12 @@ pub(super) fn listed(open: &str, items: Vec<String>, close: &str) -> String {
     if items.is_empty() || (line.len() <= LONGEST_LINE && !line.contains('\n')) {
         return line;
     }
-    format!("{}\n    {},\n{}", open.trim_end(), indented(&items.join(",\n")), close.trim_start())
+    format!(
+        "{}\n    {},\n{}",
+        open.trim_end(),
+        indented(&items.join(",\n")),
+        close.trim_start()
+    )
 }
 
 /// `text` with every line after the first moved right.

@@ -7,8 +7,8 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use plutus_test::machine::Evaluator;
 use plutus_test::files;
+use plutus_test::machine::Evaluator;
 use plutus_test::trace::Trace;
 use plutus_test::types::Budget;
 use serde_json::{Value, json};
@@ -50,7 +50,9 @@ pub(crate) struct Options {
 
 impl Options {
     fn selects(&self, name: &str, path: &Path) -> bool {
-        self.pattern.as_ref().is_none_or(|text| name.contains(text) || path.to_string_lossy().contains(text))
+        self.pattern
+            .as_ref()
+            .is_none_or(|text| name.contains(text) || path.to_string_lossy().contains(text))
     }
 }
 
@@ -72,12 +74,28 @@ struct Finding {
 impl Finding {
     fn passing(name: impl Into<String>) -> Self {
         let (name, budget) = (name.into(), Budget::default());
-        Self { name, status: Status::Passed, budget, report: None, notes: Vec::new(), compared: 0, not_compared: 0 }
+        Self {
+            name,
+            status: Status::Passed,
+            budget,
+            report: None,
+            notes: Vec::new(),
+            compared: 0,
+            not_compared: 0,
+        }
     }
 
     fn to_text(&self, path: &Path) -> String {
-        let heading = format!("{} {}   {}", badge(self.status), inline(&self.name), self.budget);
-        let report = self.report.as_ref().map(|report| format!("{}\n  {}", rows("file", [path.display()]), plain(report)));
+        let heading = format!(
+            "{} {}   {}",
+            badge(self.status),
+            inline(&self.name),
+            self.budget
+        );
+        let report = self
+            .report
+            .as_ref()
+            .map(|report| format!("{}\n  {}", rows("file", [path.display()]), plain(report)));
         heading + &report.unwrap_or_default() + &rows("note", &self.notes)
     }
 
@@ -98,12 +116,16 @@ pub(crate) fn run(options: &Options) -> Fallible<Status> {
     let started = Instant::now();
     let paths = find(&options.paths)?;
     let run_file = |path: &PathBuf| {
-        let kind = KINDS.iter().find(|(suffix, _)| path.to_string_lossy().ends_with(suffix));
+        let kind = KINDS
+            .iter()
+            .find(|(suffix, _)| path.to_string_lossy().ends_with(suffix));
         kind.unwrap_or(&KINDS[0]).1(path, options)
     };
     let mut findings = Vec::new();
     parallel::for_each_in_order(&paths, run_file, |path, finding| {
-        let Some(finding) = finding else { return Ok(()) };
+        let Some(finding) = finding else {
+            return Ok(());
+        };
         if !options.json {
             print(finding.to_text(path))?;
         }
@@ -113,7 +135,11 @@ pub(crate) fn run(options: &Options) -> Fallible<Status> {
     let all = || findings.iter().map(|(_, finding)| finding);
     let Some(worst) = all().map(|finding| finding.status).max() else {
         let pattern = options.pattern.as_deref().unwrap_or_default();
-        return Err(format!("--match {pattern:?} selects none of {}", counted(paths.len(), "test")).into());
+        return Err(format!(
+            "--match {pattern:?} selects none of {}",
+            counted(paths.len(), "test")
+        )
+        .into());
     };
 
     let count = |status| all().filter(|finding| finding.status == status).count();
@@ -134,11 +160,21 @@ pub(crate) fn run(options: &Options) -> Fallible<Status> {
         }))?;
         return Ok(worst);
     }
-    let unusable = if errors > 0 { format!(", {errors} could not be run") } else { String::new() };
+    let unusable = if errors > 0 {
+        format!(", {errors} could not be run")
+    } else {
+        String::new()
+    };
     let seconds = started.elapsed().as_secs_f64();
-    print(format_args!("\n{}: {passed} passed, {failed} failed{unusable}   {budget}   in {seconds:.2} s", counted(findings.len(), "test")))?;
+    print(format_args!(
+        "\n{}: {passed} passed, {failed} failed{unusable}   {budget}   in {seconds:.2} s",
+        counted(findings.len(), "test")
+    ))?;
     if compared + not_compared > 0 {
-        print(format_args!("the reference evaluator agreed on {}; {not_compared} not compared", counted(compared, "run")))?;
+        print(format_args!(
+            "the reference evaluator agreed on {}; {not_compared} not compared",
+            counted(compared, "run")
+        ))?;
     }
     Ok(worst)
 }
@@ -150,7 +186,12 @@ fn find(paths: &[PathBuf]) -> Fallible<Vec<PathBuf>> {
     for path in paths {
         let files = files::find(path, &suffixes)?;
         if files.is_empty() {
-            return Err(format!("there is no test in {}: no file's name ends in {}", path.display(), suffixes.join(" or ")).into());
+            return Err(format!(
+                "there is no test in {}: no file's name ends in {}",
+                path.display(),
+                suffixes.join(" or ")
+            )
+            .into());
         }
         found.extend(files);
     }

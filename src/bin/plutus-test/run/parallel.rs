@@ -19,17 +19,24 @@ pub(super) fn for_each_in_order<'a, T: Sync, R: Send>(
     work: impl Fn(&T) -> R + Sync,
     mut report: impl FnMut(&'a T, R) -> io::Result<()>,
 ) -> io::Result<()> {
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} in {elapsed}").expect("the template is well formed");
-    let bar = ProgressBar::with_draw_target(Some(items.len() as u64), ProgressDrawTarget::hidden()).with_style(style);
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} in {elapsed}")
+        .expect("the template is well formed");
+    let bar = ProgressBar::with_draw_target(Some(items.len() as u64), ProgressDrawTarget::hidden())
+        .with_style(style);
     let (next, mut quiet_until) = (AtomicUsize::new(0), Some(Instant::now() + PATIENCE));
     let reported = thread::scope(|scope| {
         let (sender, receiver) = mpsc::channel();
-        for _ in 0..thread::available_parallelism().map_or(1, NonZeroUsize::get).min(items.len()) {
+        for _ in 0..thread::available_parallelism()
+            .map_or(1, NonZeroUsize::get)
+            .min(items.len())
+        {
             let (sender, next, work) = (sender.clone(), &next, &work);
             scope.spawn(move || {
                 let places = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
                 // The receiver goes only once the output has failed.
-                let _ = places.map_while(|place| Some((place, work(items.get(place)?)))).try_for_each(|done| sender.send(done));
+                let _ = places
+                    .map_while(|place| Some((place, work(items.get(place)?))))
+                    .try_for_each(|done| sender.send(done));
             });
         }
         drop(sender);
@@ -45,7 +52,10 @@ pub(super) fn for_each_in_order<'a, T: Sync, R: Send>(
                 bar.suspend(|| report(&items[due], result))?;
                 due += 1;
             }
-            if quiet_until.take_if(|until| Instant::now() >= *until).is_some() {
+            if quiet_until
+                .take_if(|until| Instant::now() >= *until)
+                .is_some()
+            {
                 bar.set_draw_target(ProgressDrawTarget::stderr());
             }
             bar.set_position((due + waiting.len()) as u64);

@@ -16,9 +16,16 @@ pub(super) fn run(path: &Path, options: &Options) -> Option<Finding> {
     let trace = match Trace::load(path) {
         Ok(trace) => trace,
         Err(error) => {
-            let place = error.place().map(|place| format!("at {place}: ")).unwrap_or_default();
+            let place = error
+                .place()
+                .map(|place| format!("at {place}: "))
+                .unwrap_or_default();
             let report = Some(place + error.cause());
-            let finding = Finding { status: Status::BadInput, report, ..Finding::passing(path.to_string_lossy()) };
+            let finding = Finding {
+                status: Status::BadInput,
+                report,
+                ..Finding::passing(path.to_string_lossy())
+            };
             return options.selects("", path).then_some(finding);
         }
     };
@@ -26,11 +33,19 @@ pub(super) fn run(path: &Path, options: &Options) -> Option<Finding> {
         return None;
     }
     let mut finding = Finding::passing(trace.name());
-    for step in options.evaluator.into_iter().fold(trace.replay(), |replay, evaluator| replay.on(evaluator)) {
+    for step in options
+        .evaluator
+        .into_iter()
+        .fold(trace.replay(), |replay, evaluator| replay.on(evaluator))
+    {
         match step {
             Ok(step) => add(&step, &mut finding),
             Err(error) => {
-                finding.status = if error.is_mismatch() { Status::Failed } else { Status::BadInput };
+                finding.status = if error.is_mismatch() {
+                    Status::Failed
+                } else {
+                    Status::BadInput
+                };
                 finding.report = Some(error.to_string());
             }
         }
@@ -41,7 +56,11 @@ pub(super) fn run(path: &Path, options: &Options) -> Option<Finding> {
 
 fn add(step: &ReplayedStep, finding: &mut Finding) {
     let runs: Vec<(Budget, Option<&Comparison>)> = match &step.found {
-        Found::Transaction(outcome) => outcome.runs().iter().map(|run| (run.budget(), run.comparison())).collect(),
+        Found::Transaction(outcome) => outcome
+            .runs()
+            .iter()
+            .map(|run| (run.budget(), run.comparison()))
+            .collect(),
         Found::Call(call) => vec![(call.evaluation.budget, call.comparison.as_ref())],
         _ => Vec::new(),
     };
@@ -53,12 +72,17 @@ fn add(step: &ReplayedStep, finding: &mut Finding) {
             Some(Comparison::Agreed) => finding.compared += 1,
             Some(Comparison::NotCompared(why)) => {
                 finding.not_compared += 1;
-                finding.notes.push(format!("step {} was not compared: {why}", step.number));
+                finding
+                    .notes
+                    .push(format!("step {} was not compared: {why}", step.number));
             }
             None => {}
         }
     }
     if step.role == Some(Role::Unexpected) {
-        finding.notes.push(format!("step {} went as recorded, which is not what its test expected", step.number));
+        finding.notes.push(format!(
+            "step {} went as recorded, which is not what its test expected",
+            step.number
+        ));
     }
 }
