@@ -50,7 +50,7 @@ pub(super) fn folder() -> Result<Option<&'static Path>, &'static str> {
 /// What becomes of a session's steps when every test is recorded.
 pub(crate) enum Recording {
     /// They go to its test's file.
-    ToFile(OnceLock<TestFile>),
+    ToFile(OnceLock<Box<TestFile>>),
     /// They wait to be chosen from, as those of a property do.
     #[cfg(feature = "proptest")]
     Held(Mutex<Vec<(Ledger, Event)>>),
@@ -111,7 +111,7 @@ impl TestFile {
         let (true, Ok(Some(folder))) = (std::mem::take(changed), folder()) else {
             return;
         };
-        let Some(json) = writer.to_json() else { return };
+        let Some(json) = writer.render() else { return };
         // Packages of one workspace may each have a test of this name.
         let package = std::env::var("CARGO_PKG_NAME").unwrap_or_default();
         let distinction = if self.is_named {
@@ -140,9 +140,11 @@ impl Session {
         match &self.recording {
             Recording::ToFile(own) => OF_THIS_THREAD.with(|thread| {
                 let thread = thread.as_ref().filter(|_| self.name.is_none());
-                thread
-                    .unwrap_or_else(|| own.get_or_init(|| TestFile::new(self.name.clone())))
-                    .add(ledger, event);
+                let file = match thread {
+                    Some(file) => file,
+                    None => &**own.get_or_init(|| TestFile::new(self.name.clone()).into()),
+                };
+                file.add(ledger, event);
             }),
             #[cfg(feature = "proptest")]
             Recording::Held(held) => locked(held).push((ledger.clone(), event.clone())),
@@ -180,7 +182,7 @@ impl TestEnvironment {
         let json = {
             let mut writer = locked(writer);
             writer.add(&self.ledger, &Event::State);
-            writer.to_json()
+            writer.render()
         };
         let Some(json) = json else {
             self.setup_error("nothing has been judged since `env.start_trace()`, so a replay would check nothing".into());

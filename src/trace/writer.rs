@@ -118,7 +118,7 @@ impl Writer {
     }
 
     /// The file's content, unless a replay would have nothing to check.
-    pub(crate) fn to_json(&mut self) -> Option<Vec<u8>> {
+    pub(crate) fn render(&mut self) -> Option<Vec<u8>> {
         (self.file.scripts, self.file.blueprints) = self.library.tables();
         self.file.names = self.library.labels.table();
         self.checks_something.then(|| {

@@ -178,7 +178,7 @@ impl fmt::Debug for Tokens {
         }
         match self.0.len() {
             0 => f.write_str("no tokens"),
-            ..=SHOWN => Ok(()),
+            1..=SHOWN => Ok(()),
             all => write!(f, " + {} more tokens", all - SHOWN),
         }
     }

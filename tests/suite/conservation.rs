@@ -3,7 +3,6 @@
 use plutus_test::ledger::{Depth, Ledger};
 use plutus_test::prelude::*;
 use plutus_test::tx::{DRep, Delegatee, Deposit};
-use proptest::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 use crate::contracts::*;

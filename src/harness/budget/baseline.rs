@@ -96,7 +96,7 @@ mod tests {
     use super::*;
 
     /// Every later release must read this file as it is.
-    const VERSION_1: &str = include_str!("../../../tests/formats/baseline-v1.json");
+    const VERSION_1: &str = include_str!("../../../tests/fixtures/baseline-v1.json");
 
     fn error_with(from: &str, to: &str) -> String {
         Baseline::parse(&VERSION_1.replace(from, to))
