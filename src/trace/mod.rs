@@ -19,11 +19,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod chain;
 mod difference;
 mod file;
 mod labels;
 mod ledgers;
 mod outputs;
+mod records;
 mod results;
 mod scripts;
 mod state;

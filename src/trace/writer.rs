@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use serde_json::value::RawValue;
 
+use super::chain::write_chain;
 use super::ledgers::Ledgers;
 use super::results::rule_names;
-use super::state::write_chain;
 use super::wire::{self, Action, Step, Wild};
 use super::{Library, Role};
 use crate::ledger::{Depth, Effects, Ledger};

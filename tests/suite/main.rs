@@ -10,6 +10,7 @@ mod call;
 #[cfg(feature = "cli")]
 mod cli;
 mod completion;
+#[cfg(feature = "proptest")]
 mod conservation;
 mod contracts;
 mod growth;
