@@ -44,5 +44,5 @@ fn bindings() {
                 .ok_or(result.to_owned()),
         );
     }
-    tally.finish("bindings", 0);
+    tally.finish("bindings");
 }

@@ -23,7 +23,7 @@ fn conformance() {
         let case: Value = serde_json::from_str(line).unwrap();
         tally.record(&case["name"], check_case(&case, &params));
     }
-    tally.finish("conformance", 0);
+    tally.finish("conformance");
 }
 
 fn check_case(case: &Value, params: &Params) -> Result<(), String> {

@@ -95,11 +95,44 @@ fn utxos(pairs: &Json) -> Result<Vec<Utxo>, String> {
 fn contexts() {
     let mut tally = Tally::default();
     for path in files(&folder("script-contexts"), "json") {
-        tally.record(path.display(), compare(&json(&path)));
+        let case = json(&path);
+        if protocol(&case) == 9 && shows_a_deposit(&case) {
+            let flaw = "it shows an account's deposit, which `transTxCert` hides at version 9";
+            tally.record_flawed(path.display(), flaw, matches_only_later(case));
+        } else {
+            tally.record(path.display(), compare(&case));
+        }
     }
-    // One of Amaru's fixtures shows a registration's deposit at version 9. `transTxCert` hides it,
-    // and so does the fixture of the same certificates that the Haskell ledger made.
-    tally.finish("contexts", 1);
+    tally.finish("contexts");
+}
+
+/// Whether an expected V3 context has an amount on a certificate that opens or closes an account.
+fn shows_a_deposit(case: &Json) -> bool {
+    let context = &case["expected"]["script_context"];
+    if language(&case["language"]) != Language::V3 || context.is_null() {
+        return false;
+    }
+    let context = Data::from_cbor(&bytes(context)).expect("a context");
+    let certificates = parts(&parts(&parts(&context)[0])[5]);
+    certificates.iter().any(|certificate| {
+        matches!(certificate.view(), DataView::Constr(0 | 1, fields) if !parts(&fields[1]).is_empty())
+    })
+}
+
+fn matches_only_later(mut case: Json) -> Result<(), String> {
+    if compare(&case).is_ok() {
+        return Err("we show it too".into());
+    }
+    case["protocol_version"] = 10.into();
+    compare(&case)
+}
+
+fn parts(data: &Data) -> Vec<Data> {
+    match data.view() {
+        DataView::Constr(_, parts) | DataView::List(parts) => parts,
+        DataView::Map(entries) => entries.into_iter().flat_map(<[_; 2]>::from).collect(),
+        _ => Vec::new(),
+    }
 }
 
 fn compare(case: &Json) -> Result<(), String> {
@@ -123,11 +156,6 @@ fn compare(case: &Json) -> Result<(), String> {
 
 /// The path to the first part that differs, with both sides.
 fn difference(ours: &Data, theirs: &Data) -> String {
-    let parts = |data: &Data| match data.view() {
-        DataView::Constr(_, parts) | DataView::List(parts) => parts,
-        DataView::Map(entries) => entries.into_iter().flat_map(<[_; 2]>::from).collect(),
-        _ => Vec::new(),
-    };
     let (left, right) = (parts(ours), parts(theirs));
     match left.iter().zip(&right).position(|(a, b)| a != b) {
         Some(at) if left.len() == right.len() => {
@@ -165,5 +193,5 @@ fn decoding() {
             tally.record(path.display(), Setting::read(&case).map(drop));
         }
     }
-    tally.finish("decoding", 0);
+    tally.finish("decoding");
 }

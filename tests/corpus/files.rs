@@ -78,7 +78,7 @@ fn files() {
     );
     let loaded = Chain::load(&path, NetworkId::Testnet, preview.eras()[0].start_time);
     record(&path, equal("the preset", loaded, Ok(preview)));
-    tally.finish("files", 0);
+    tally.finish("files");
 }
 
 fn equal<T: PartialEq + Debug>(what: &str, found: T, expected: T) -> Checked {

@@ -8,15 +8,9 @@ use plutus_test::tx::{Certificate, DRep, Delegatee, GovAction, Transaction};
 use plutus_test::types::{Chain, Epoch, Era, NetworkId, Params, Slot, Time};
 use serde_json::Value as Json;
 
+use crate::flaws::{flaw_in_transaction, flaw_in_vector};
 use crate::ledger_state::{compare, insert_utxos, items, load, number};
 use crate::support::{Tally, bytes, files, folder, json};
-
-/// Three vectors are refused only under a reference script limit that no node has. A fourth names
-/// `VotersDoNotExist` where the ledger gives `UnelectedCommitteeVoters`.
-const FAULTY_VECTORS: usize = 4;
-/// A node too would refuse two transactions as they are recorded: one has lost its auxiliary
-/// data, and the other spends a rebuilt output that lacks the hash of its witness datum.
-const FAULTY_TRANSACTIONS: usize = 2;
 
 #[test]
 #[ignore = "needs the corpus"]
@@ -31,13 +25,22 @@ fn ledger() {
         for (index, case) in items(&file["cases"]).iter().enumerate() {
             let empty = ledgers.for_case(&root, case, chain(&file));
             let name = path.strip_prefix(&root).unwrap().display();
-            tally.record(
-                format_args!("{name} case {index}"),
-                judge_vector(&empty, case),
-            );
+            let name = format!("{name} case {index}");
+            match flaw_in_vector(case) {
+                None => tally.record(name, judge_vector(&empty, case)),
+                Some((flaw, expected)) => {
+                    let mut corrected = case.clone();
+                    corrected["expected"] = expected;
+                    let as_a_node = match judge_vector(&empty, case) {
+                        Ok(()) => Err("we agree with the vector".into()),
+                        Err(_) => judge_vector(&empty, &corrected),
+                    };
+                    tally.record_flawed(name, flaw, as_a_node);
+                }
+            }
         }
     }
-    tally.finish("ledger", FAULTY_VECTORS);
+    tally.finish("ledger");
 }
 
 #[test]
@@ -57,9 +60,15 @@ fn transactions() {
             other => panic!("unknown network {other:?}"),
         };
         let ledger = ledgers.for_case(&root, &case, chain);
-        tally.record(path.file_name().unwrap().display(), replay(ledger, &case));
+        let name = path.file_name().unwrap().display();
+        match flaw_in_transaction(&case) {
+            None => tally.record(name, replay(ledger, &case, None)),
+            Some((flaw, rule)) => {
+                tally.record_flawed(name, flaw, replay(ledger, &case, Some(rule)))
+            }
+        }
     }
-    tally.finish("transactions", FAULTY_TRANSACTIONS);
+    tally.finish("transactions");
 }
 
 /// Reads each file of parameters once.
@@ -163,26 +172,24 @@ fn ledger_name(predicate: &str) -> &str {
     }
 }
 
-fn replay(mut ledger: Ledger, case: &Json) -> Result<(), String> {
+/// Checks that the transaction breaks no rule but `broken`, and that its scripts cost as recorded.
+fn replay(mut ledger: Ledger, case: &Json, broken: Option<Rule>) -> Result<(), String> {
     let tx = decode(&ledger, case).map_err(|violation| violation.to_string())?;
     insert_utxos(&mut ledger, &case["utxos"]);
     seed_accounts(&mut ledger, &tx);
-    let mut waived = RuleSet::EMPTY;
+    let mut waived: RuleSet = broken.into_iter().collect();
     if !items(&case["missing_collateral"]).is_empty() {
         waived.insert(Rule::UnknownCollateral);
     }
     let judgement = ledger.submit(&tx, waived);
-    if judgement.is_accepted() {
-        return compare_units(&judgement, case);
+    let violations = &judgement.violations;
+    if !judgement.is_accepted() {
+        return Err(format!("refused:{}", listed(violations)));
     }
-    // It is a miss either way, but this tells whether the refusal hides another.
-    let broken = judgement.violations.iter().map(|violation| violation.rule);
-    let rest = compare_units(&ledger.submit(&tx, broken.collect()), case).err();
-    Err(format!(
-        "refused (with that waived, {}):{}",
-        rest.as_deref().unwrap_or("the scripts agree"),
-        listed(&judgement.violations)
-    ))
+    if let Some(rule) = broken.filter(|rule| violations.iter().all(|found| found.rule != *rule)) {
+        return Err(format!("it does not break {rule}"));
+    }
+    compare_units(&judgement, case)
 }
 
 fn compare_units(judgement: &Judgement, case: &Json) -> Result<(), String> {

@@ -9,6 +9,7 @@ mod bindings;
 mod conformance;
 mod contexts;
 mod files;
+mod flaws;
 mod ledger;
 mod ledger_state;
 mod scripts;

@@ -31,7 +31,7 @@ fn scripts() {
             );
         }
     }
-    tally.finish("scripts", 0);
+    tally.finish("scripts");
 }
 
 fn params(root: &Path, case: &Json) -> Params {

@@ -41,6 +41,8 @@ pub(crate) fn bytes(hex: &serde_json::Value) -> Vec<u8> {
 pub(crate) struct Tally {
     total: usize,
     missed: usize,
+    /// The misses that a flaw in the case accounts for.
+    explained: usize,
 }
 
 impl Tally {
@@ -53,14 +55,34 @@ impl Tally {
         }
     }
 
-    /// Prints the score, and fails if there were no cases or more misses than `tolerated`.
-    pub(crate) fn finish(self, suite: &str, tolerated: usize) {
+    /// Counts a case whose own data shows that a node would disagree with it. That is always a
+    /// miss, and the suite fails too unless `as_a_node` confirms that we give the node's answer.
+    pub(crate) fn record_flawed(
+        &mut self,
+        case: impl std::fmt::Display,
+        flaw: &str,
+        as_a_node: Result<(), String>,
+    ) {
+        self.explained += usize::from(as_a_node.is_ok());
+        let cause = match as_a_node {
+            Ok(()) => format!("the case is flawed: {flaw}"),
+            Err(cause) => format!("{flaw}, but that does not explain our answer: {cause}"),
+        };
+        self.record(case, Err(cause));
+    }
+
+    /// Prints the score, and fails if there were no cases or a miss is unexplained.
+    pub(crate) fn finish(self, suite: &str) {
         println!(
             "corpus {suite}: {}/{}",
             self.total - self.missed,
             self.total
         );
         assert!(self.total > 0, "the {suite} suite found no cases");
-        assert!(self.missed <= tolerated, "{} cases missed", self.missed);
+        let unexplained = self.missed - self.explained;
+        assert!(
+            unexplained == 0,
+            "{unexplained} cases missed without explanation"
+        );
     }
 }
