@@ -3,7 +3,7 @@
 use imbl::OrdMap;
 
 use super::{Account, CommitteeMember, DRepState, Ledger, Pool, ProposalState, Roots};
-use crate::tx::ActionId;
+use crate::tx::{ActionId, DRep};
 use crate::types::{Credential, KeyHash, ScriptHash};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -17,6 +17,19 @@ pub(super) struct Registry {
     pub(super) roots: Roots,
     pub(super) guardrail: Option<ScriptHash>,
     pub(super) dormant_epochs: u64,
+}
+
+impl Registry {
+    /// Only version 9 lets such delegations be made (`Conway.Rules.HardFork`).
+    pub(super) fn clear_delegations_to_missing_dreps(&mut self) {
+        update_all(&mut self.accounts, |account| match account.drep? {
+            DRep::Credential(drep) if !self.dreps.contains_key(&drep) => Some(Account {
+                drep: None,
+                ..*account
+            }),
+            _ => None,
+        });
+    }
 }
 
 /// Replaces each value for which `change` gives a new one.

@@ -50,8 +50,17 @@ impl Ledger {
         &self.params
     }
 
-    /// Replaces the protocol parameters at once.
+    /// Replaces the protocol parameters at once. Leaving protocol version 9 also clears each
+    /// delegation to a DRep that is not registered, as that hard fork does.
     pub fn set_params(&mut self, params: Params) {
+        if self.params.protocol_version.major == 9 && params.protocol_version.major > 9 {
+            self.registry.clear_delegations_to_missing_dreps();
+        }
+        self.restore_params(params);
+    }
+
+    /// Replaces the protocol parameters and nothing else, for a state that was recorded whole.
+    pub(crate) fn restore_params(&mut self, params: Params) {
         self.params = Arc::new(params);
     }
 

@@ -126,7 +126,7 @@ pub(crate) fn set_state(
         *ledger = Ledger::new(ledger.params().clone(), read_chain(chain)?);
     }
     if let Some(place) = state.parameters {
-        ledger.set_params(
+        ledger.restore_params(
             parameters
                 .get(place)
                 .ok_or(format!("there are no parameters {place}"))?

@@ -95,6 +95,24 @@ pub(super) const EXAMPLES: &[Example] = &[
         d.ledger.set_rewards(bob(), 0);
         withdraw(d, 0);
     }),
+    (WithdrawalNotDelegated, |d, off| {
+        // A script's account is exempt.
+        let script = Script::all_of([]);
+        let owner = [script.hash().into(), bob()][off as usize];
+        d.witnesses.scripts = vec![script; 1 - off as usize];
+        d.ledger.set_rewards(owner, 0);
+        d.body.withdrawals.push((account_on(0, owner), 0));
+    }),
+    (WithdrawalNotDelegated, |d, off| {
+        // The hard fork to version 10 clears a delegation to a DRep that never registered.
+        d.protocol(9);
+        open_account(d, 0);
+        d.publish(register_drep(alice()));
+        d.publish(Certificate::delegate(bob(), Delegatee::DRep(DRep::Credential(bob_or_alice(1 - off)))));
+        d.commit();
+        d.protocol(10);
+        withdraw(d, 0);
+    }),
     (AccountAlreadyRegistered, |d, off| {
         d.publish(register(alice()));
         d.publish(RegisterAndDelegate { credential: bob_or_alice(off), to: ABSTAIN, deposit: Of(ada(2)) });
@@ -147,7 +165,7 @@ pub(super) const EXAMPLES: &[Example] = &[
     }),
     (MissingSignature, |d, off| {
         register_pool(d, "alice", |pool| pool.owners = vec![key("bob").hash()]);
-        d.flipped_signers = vec![key("bob").hash(); off as usize];
+        d.flip_bob(off);
     }),
     (DRepAlreadyRegistered, |d, off| {
         d.ledger.set_drep(alice(), DRepState::new(Epoch(0), d.ledger.params()));

@@ -66,15 +66,13 @@ pub(super) fn account_on(off: u64, credential: Credential) -> RewardAccount {
 }
 
 /// A Byron address on a test network, with this many bytes of attributes.
-pub(super) fn byron(attributes: u8) -> Address {
-    let payload = [
-        &[0x83, 0x58, 28][..],
-        &[9; 28],
-        &[0xa2, 2, 0x41, 1, 9, 0x58, attributes],
-        &vec![0; attributes.into()],
-        &[0],
-    ]
-    .concat();
+pub(super) fn byron(size: u8) -> Address {
+    let attributes = [&[0xa2, 2, 0x41, 1, 9, 0x58, size], &*vec![0; size.into()]].concat();
+    byron_with(KeyHash([9; 28]), &attributes)
+}
+
+pub(super) fn byron_with(root: KeyHash, attributes: &[u8]) -> Address {
+    let payload = [&[0x83, 0x58, 28][..], &root.0, attributes, &[0]].concat();
     let checksum = crc32fast::hash(&payload).to_be_bytes();
     let bytes = [
         &[0x82, 0xd8, 24, 0x58, payload.len() as u8][..],
@@ -153,14 +151,28 @@ impl Draft {
     pub(super) fn run_with(&mut self, script: &Script, datum: Datum) -> OutRef {
         let mut output = Output::to(script).lovelace(ada(2));
         output.datum = datum;
-        let index = self.body.inputs.len() as u32;
-        self.redeem(Purpose::Spend, index);
+        self.authorise(script, Purpose::Spend, self.body.inputs.len() as u32);
+        self.spend(output)
+    }
+
+    /// Supplies a Plutus script and its redeemer for an item that the body already has.
+    pub(super) fn authorise(&mut self, script: &Script, purpose: Purpose, index: u32) {
+        self.redeem(purpose, index);
         self.pledge(Output::to(alice()).lovelace(ada(100)));
         if !self.witnesses.scripts.contains(script) {
             self.witnesses.scripts.push(script.clone());
         }
         self.languages.extend(script.language());
-        self.spend(output)
+    }
+
+    pub(super) fn spend_native(&mut self, script: Script) {
+        self.spend(Output::to(&script).lovelace(ada(2)));
+        self.witnesses.scripts.push(script);
+    }
+
+    /// Bob does not sign if `off` is 1 and he is needed, and signs if it is 1 and he is not.
+    pub(super) fn flip_bob(&mut self, off: u64) {
+        self.flipped_signers = vec![key("bob").hash(); off as usize];
     }
 
     pub(super) fn run(&mut self, script: &Script) -> OutRef {

@@ -123,6 +123,10 @@ pub(super) const EXAMPLES: &[Example] = &[
         d.ledger.set_guardrail((off == 1).then(|| fails().hash()));
         propose(d, GovAction::treasury_withdrawal(account_on(0, bob()), 1));
     }),
+    (GuardrailMismatch, |d, off| {
+        d.ledger.set_guardrail((off == 1).then(|| fails().hash()));
+        propose(d, GovAction::parameter_change(ParamsUpdate::new().max_tx_size(1)));
+    }),
     (TreasuryWithdrawalNetwork, |d, off| _ = propose(d, GovAction::treasury_withdrawal(account_on(off, bob()), 1))),
     (TreasuryWithdrawalAccountMissing, |d, off| {
         propose(d, GovAction::treasury_withdrawal(account_on(0, [bob(), alice()][off as usize]), 1));
@@ -163,5 +167,9 @@ pub(super) const EXAMPLES: &[Example] = &[
     (VoteDuringBootstrap, |d, off| {
         d.protocol(10 - off);
         drep_votes(d, fork(None, 10, 0));
+    }),
+    (VoteDuringBootstrap, |d, off| {
+        d.protocol(9);
+        pool_votes(d, [fork(None, 10, 0), DISMISS][off as usize].clone());
     }),
 ];

@@ -5,6 +5,7 @@ mod draft;
 mod governance;
 mod judging;
 mod money;
+mod signatures;
 mod state;
 mod witnesses;
 
@@ -16,8 +17,9 @@ use draft::Draft;
 /// Changes a valid draft so that it stays valid when `off` is 0, and breaks the rule when it is 1.
 type Example = (Rule, fn(draft: &mut Draft, off: u64));
 
-const TABLES: [&[Example]; 4] = [
+const TABLES: [&[Example]; 5] = [
     money::EXAMPLES,
+    signatures::EXAMPLES,
     witnesses::EXAMPLES,
     certificates::EXAMPLES,
     governance::EXAMPLES,
@@ -85,6 +87,11 @@ fn all_lovelace(ledger: &super::Ledger) -> u64 {
 #[test]
 fn rules_of_money_size_and_time() {
     check(money::EXAMPLES);
+}
+
+#[test]
+fn rules_of_signatures() {
+    check(signatures::EXAMPLES);
 }
 
 #[test]

@@ -89,6 +89,14 @@ pub(super) const EXAMPLES: &[Example] = &[
         d.refer_to(carrying(4_800 + off));
     }),
     (OutputNetwork, |d, off| d.pay(Output::to(Address::from(bob()).on(network(off))).lovelace(ada(2)))),
+    (OutputNetwork, |d, off| {
+        d.body.collateral_return = Some(Draft::sized(Output::to(Address::from(bob()).on(network(off))).lovelace(ada(2))));
+    }),
+    (OutputNetwork, |d, off| {
+        // A Byron address without a network magic is mainnet's.
+        let attributes: &[u8] = if off == 0 { &[0xa1, 2, 0x41, 1] } else { &[0xa0] };
+        d.pay(Output::to(byron_with(KeyHash([9; 28]), attributes)).lovelace(ada(2)));
+    }),
     (TxNetwork, |d, off| d.body.network = Some(network(off))),
     (UnknownCollateral, |d, off| {
         d.run_any();
@@ -96,6 +104,12 @@ pub(super) const EXAMPLES: &[Example] = &[
     }),
     (NoCollateral, |d, off| {
         d.run_any();
+        d.body.collateral.truncate(1 - off as usize);
+    }),
+    (NoCollateral, |d, off| {
+        d.run_any();
+        let script = d.witnesses.scripts.remove(0);
+        d.refer_to(to_bob().reference_script(script));
         d.body.collateral.truncate(1 - off as usize);
     }),
     (MaxCollateralInputs, |d, off| d.body.collateral = (0..3 + off).map(|_| d.give(to_bob())).collect()),
@@ -113,6 +127,12 @@ pub(super) const EXAMPLES: &[Example] = &[
         d.body.fee = 1_000_001;
         d.pledge(to_bob().lovelace(ada(2) + 1_500_002 - off));
         d.body.collateral_return = Some(Draft::sized(to_bob()));
+    }),
+    (CollateralHasTokens, |d, off| {
+        // The return cannot make tokens either.
+        d.run_any();
+        d.pledge(to_bob().lovelace(ada(100)).token(art(), 2));
+        d.body.collateral_return = Some(Draft::sized(to_bob().token(art(), 2 + off)));
     }),
     (TotalCollateralMismatch, |d, off| {
         d.run_any();

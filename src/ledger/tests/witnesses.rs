@@ -1,10 +1,13 @@
-//! Signatures, scripts, datums, redeemers and auxiliary data.
+//! Scripts, datums, redeemers and auxiliary data.
 
 use super::Example;
 use super::draft::*;
+use super::governance::{open, propose, vote};
 use crate::data::Data;
+use crate::ledger::DRepState;
 use crate::ledger::Rule::*;
-use crate::tx::KeyWitness;
+use crate::machine::Program;
+use crate::tx::{Certificate, Deposit, GovAction, Voter};
 use crate::types::Language::*;
 use crate::types::*;
 
@@ -20,39 +23,17 @@ fn attach(draft: &mut Draft, auxiliary: Option<&[u8]>, hash_of: Option<&[u8]>) {
     draft.body.auxiliary_data_hash = hash_of.map(|bytes| Hash32(blake2b_256(&[bytes])));
 }
 
-fn withhold(draft: &mut Draft, off: u64) {
-    draft.flipped_signers = vec![key("bob").hash(); off as usize];
-}
-
-fn spend_native(draft: &mut Draft, script: Script) {
-    draft.spend(Output::to(&script).lovelace(ada(2)));
-    draft.witnesses.scripts.push(script);
+/// A certificate for an account of a script that passes.
+fn register_script(draft: &mut Draft, deposit: Option<Deposit>) {
+    let credential = passes(V3).hash().into();
+    draft.publish(Certificate::Register {
+        credential,
+        deposit,
+    });
 }
 
 #[rustfmt::skip]
 pub(super) const EXAMPLES: &[Example] = &[
-    (MissingSignature, |d, off| {
-        d.spend(Output::to(bob()).lovelace(ada(2)));
-        withhold(d, off);
-    }),
-    (MissingSignature, |d, off| {
-        d.pledge(Output::to(bob()).lovelace(ada(2)));
-        withhold(d, off);
-    }),
-    (MissingSignature, |d, off| {
-        d.body.required_signers.push(key("bob").hash());
-        withhold(d, off);
-    }),
-    (MissingSignature, |d, off| {
-        d.spend(Output::to(byron(30)).lovelace(ada(2)));
-        d.flipped_signers = vec![KeyHash([9; 28]); off as usize];
-    }),
-    (InvalidSignature, |d, off| {
-        // Even a signature that nothing needs must verify.
-        let mut signature = key("bob").sign(&d.build().id().0);
-        signature[0] ^= off as u8;
-        d.witnesses.keys.push(KeyWitness { key: key("bob").public_key(), signature });
-    }),
     (MissingScript, |d, off| {
         d.run_any();
         d.witnesses.scripts.clear();
@@ -60,18 +41,43 @@ pub(super) const EXAMPLES: &[Example] = &[
         let carrier = Output::to(alice()).lovelace(ada(100)).reference_script(passes(V3));
         [Draft::refer_to, Draft::pledge][off as usize](d, carrier);
     }),
+    (MissingScript, |d, off| {
+        // A script on a spent input does, and V1 can use it.
+        d.run_with(&passes(V1), Datum::Hash(DatumHash::of(&Data::int(7))));
+        d.witness_datum(Data::int(7));
+        d.witnesses.scripts.clear();
+        d.spend(Output::to(bob()).reference_script(passes([V1, V2][off as usize])));
+    }),
+    (MissingScript, |d, off| register_script(d, (off == 1).then_some(Deposit::Of(ada(2))))),
+    (ExtraScript, |d, off| {
+        register_script(d, Some(Deposit::Of(ada(2))));
+        d.authorise(&passes(V3), Purpose::Certify, 0);
+        d.witnesses.scripts.extend(vec![fails(); off as usize]);
+    }),
     (ExtraScript, |d, off| d.witnesses.scripts = vec![fails(); off as usize]),
     (ExtraScript, |d, off| {
         d.run_any();
         d.refer_to(Output::to(bob()).reference_script(passes([V2, V3][off as usize])));
     }),
     (NativeScriptFailed, |d, off| {
-        spend_native(d, Script::signature(key("bob")));
-        withhold(d, 1 - off);
+        d.spend_native(Script::signature(key("bob")));
+        d.flip_bob(1 - off);
     }),
     (NativeScriptFailed, |d, off| {
-        spend_native(d, Script::valid_from(Slot(5 + off)));
+        d.spend_native(Script::valid_from(Slot(5 + off)));
         d.body.validity.start = Some(Slot(5));
+    }),
+    (NativeScriptFailed, |d, off| {
+        let end = d.ledger.slot().0 + 5;
+        d.spend_native(Script::valid_before(Slot(end)));
+        d.body.validity.end = Some(Slot(end + off));
+    }),
+    (NativeScriptFailed, |d, off| {
+        // The clock does not stand in for a missing bound, and a reference needs no redeemer.
+        let script = Script::valid_from(Slot(0));
+        d.spend(Output::to(&script).lovelace(ada(2)));
+        d.refer_to(Output::to(bob()).reference_script(script));
+        d.body.validity.start = (off == 0).then_some(Slot(0));
     }),
     (MalformedScript, |d, off| {
         d.protocol(11 - off);
@@ -105,6 +111,24 @@ pub(super) const EXAMPLES: &[Example] = &[
         _ = (d.run_any(), d.run_any());
         d.witnesses.redeemers.truncate(2 - off as usize);
     }),
+    (MissingRedeemer, |d, off| {
+        // Scripts come before keys, so the script's vote is the first.
+        let (drep, id) = (passes(V3).hash().into(), open(d, GovAction::Info));
+        for voter in [bob(), drep] {
+            d.ledger.set_drep(voter, DRepState::new(Epoch(10), d.ledger.params()));
+            vote(d, Voter::DRep(voter), id);
+        }
+        d.run_any();
+        (off..1).for_each(|_| d.redeem(Purpose::Vote, 0));
+    }),
+    (MissingRedeemer, |d, off| {
+        let (withdrawals, guardrail) = ([(account_on(0, bob()), 1)].into(), Some(passes(V3).hash()));
+        d.ledger.set_guardrail(guardrail);
+        propose(d, GovAction::Info);
+        propose(d, GovAction::TreasuryWithdrawals { withdrawals, guardrail });
+        d.run_any();
+        (off..1).for_each(|_| d.redeem(Purpose::Propose, 1));
+    }),
     (ExtraRedeemer, |d, off| {
         d.run_any();
         (0..off).for_each(|_| d.redeem(Purpose::Spend, 0));
@@ -131,6 +155,17 @@ pub(super) const EXAMPLES: &[Example] = &[
     (ValidationTagMismatch, |d, off| {
         d.run(&[fails(), passes(V3)][off as usize]);
         d.is_valid = false;
+    }),
+    (ValidationTagMismatch, |d, off| {
+        // Only V3 has to return unit.
+        let (language, term) = [(V2, "(lam d (lam r (lam c (con bool True))))"), (V3, "(lam c (con bool True))")][off as usize];
+        d.run(&script(language, term));
+    }),
+    (ValidationTagMismatch, |d, off| {
+        // A version of Plutus Core that is too new fails the script, not a rule.
+        let program: Program = "(program 1.1.0 (lam d (lam r (lam c d))))".parse().unwrap();
+        d.run(&program.to_script(V2).unwrap());
+        d.protocol(11 - off);
     }),
     (ValidationTagMismatch, |d, off| d.is_valid = off == 0),
     (ValidationTagMismatch, |d, off| {

@@ -1,3 +1,5 @@
+mod governance;
+
 use super::*;
 use crate::data::{Data, DataView, FromData, Pairs, ToData};
 use crate::tx::*;
@@ -153,39 +155,6 @@ fn withdrawals_put_keys_first_before_v3_but_pointers_never_do() {
         Pairs::from([(SCRIPT, 2), (KEY, 1)]).to_data()
     );
     assert_eq!(case.at(V2, &[9, 0, 0]), Stake::Credential(SCRIPT).to_data());
-}
-
-#[test]
-fn proposals_list_credentials_in_the_ledgers_order() {
-    let case = case(|case| {
-        let withdrawals = [(KEY.into(), 1), (SCRIPT.into(), 2)].into();
-        case.propose(GovAction::TreasuryWithdrawals {
-            withdrawals,
-            guardrail: None,
-        });
-        case.propose(GovAction::UpdateCommittee {
-            parent: None,
-            remove: vec![KEY, SCRIPT],
-            add: [(KEY, Epoch(1)), (SCRIPT, Epoch(2))].into(),
-            threshold: Ratio::new(2, 4),
-        });
-    });
-    let ordered = Pairs::from([(SCRIPT, 2), (KEY, 1)]).to_data();
-    assert_eq!(case.at(V3, &[13, 0, 2, 0]), ordered);
-    let half = Data::constr(0, [1, 2].map(Data::int));
-    let fields = [None::<u8>.to_data(), [SCRIPT, KEY].to_data(), ordered, half];
-    assert_eq!(case.at(V3, &[13, 1, 2]), Data::constr(4, fields));
-}
-
-#[test]
-fn changed_parameters_go_by_number_and_include_cost_models() {
-    let update = (ParamsUpdate::new().max_tx_units(Budget { cpu: 2, mem: 1 }))
-        .cost_model(V3, &CostModel::new([4, -5]))
-        .treasury_cut(Ratio::new(2, 10));
-    let models = Pairs::from([(2, vec![4, -5])]).to_data();
-    let expected = Pairs::from([(11, (1, 5).to_data()), (18, models), (20, (1, 2).to_data())]);
-    let case = case(|case| case.propose(GovAction::parameter_change(update)));
-    assert_eq!(case.at(V3, &[13, 0, 2, 1]), expected.to_data());
 }
 
 #[test]
