@@ -26,9 +26,11 @@ impl Code {
         let once = match major_type(bytes) {
             None => return Err(FileError::new("the script has no bytes")),
             Some(ARRAY) => {
+                let cause =
+                    "it holds a CBOR array, which is neither a Plutus script nor a native one";
                 return Script::native(bytes)
                     .map(Self::Native)
-                    .map_err(FileError::new);
+                    .map_err(|error| FileError::new(format!("{cause}: {error}")));
             }
             Some(BYTE_STRING) => {
                 let mut decoder = Decoder::new(bytes);

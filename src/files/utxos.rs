@@ -186,7 +186,7 @@ fn blockfrost(entry: &Object<'_>, tx_id: Json<'_>, scripts: &[Script]) -> Result
             json.error(format!(
                 "the reference script {hash} is given only by its hash, and fees and scripts depend \
                  on its bytes; save Blockfrost's /scripts/{hash}/cbor and pass that script to \
-                 `load_utxos_with_scripts`, or export the set with cardano-cli"
+                 `load_utxos_with_scripts` or `--script`, or export the set with cardano-cli"
             ))
         })?;
         output.script = Some(supplied.clone());

@@ -92,8 +92,12 @@ fn must_fail(
     named: &[Noted<Run>],
     outcome: &Outcome,
 ) -> Result<Vec<usize>, SetupError> {
-    let picks =
-        |name: &Noted<Run>, run: &RunOutcome| name.value.matches(&run.subject(), run.script_hash());
+    // A replaced script answers to its own validator and to the build that ran.
+    let picks = |name: &Noted<Run>, run: &RunOutcome| {
+        [run.script_hash(), run.run.call.script.hash()]
+            .into_iter()
+            .any(|hash| name.value.matches(&run.subject(), hash))
+    };
     if let Some(absent) = named
         .iter()
         .find(|name| !outcome.runs.iter().any(|run| picks(name, run)))

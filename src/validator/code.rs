@@ -4,7 +4,7 @@ use plutus_test_cip57::{self as cip57, Builtin, PlutusVersion, SchemaId, Schemas
 
 use crate::data::{Data, DataView};
 use crate::files::Code;
-use crate::machine::{Program, Term, apply_parameters};
+use crate::machine::{Node, Program, Site, Term, apply_parameters};
 use crate::types::{Language, Script, ScriptHash};
 
 /// How deep the type of a parameter that is a UPLC constant may nest.
@@ -100,6 +100,21 @@ pub(super) fn apply(
     applied
         .and_then(|program| program.to_script(language))
         .map_err(|error| error.to_string())
+}
+
+/// The last `count` values that `script` is applied to, in order, if they are all `Data`.
+pub(super) fn applied_in(script: &Script, count: usize) -> Option<Vec<Data>> {
+    let program = Program::of(script).ok()?;
+    let (tree, mut site, mut values) = (program.tree(), Site(0), Vec::new());
+    while values.len() < count
+        && let Node::Apply(function, argument) = tree.node(site)
+        && let Node::Constant(id) = tree.node(argument)
+    {
+        values.push(tree.constant(id).to_owned_data()?);
+        site = function;
+    }
+    values.reverse();
+    (values.len() == count).then_some(values)
 }
 
 fn type_text(schemas: &Schemas, id: SchemaId, depth: usize) -> Option<String> {

@@ -110,6 +110,35 @@ impl Validator {
         values.apply_to(self)
     }
 
+    /// Applies the parameters that `deployed` was applied to, so that a traced or repaired build
+    /// can stand in for a script from the chain.
+    ///
+    /// ```
+    /// use plutus_test::prelude::*;
+    ///
+    /// let market = |file| Blueprint::load(file).unwrap().validator("market");
+    /// let deployed = market("examples/marketplace/plutus.json").param(key("operator")).script()?;
+    /// let traced = market("examples/marketplace/plutus-traced.json");
+    /// assert_eq!(traced.with_params_of(&deployed).hash(), traced.param(key("operator")).hash());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn with_params_of(&self, deployed: &Script) -> Self {
+        let count = self.parameters().len() - self.0.applied.len();
+        match code::applied_in(deployed, count) {
+            Some(values) => {
+                (values.into_iter()).fold(self.clone(), |so_far, value| so_far.apply(value, true))
+            }
+            None => Self::broken(
+                self.name(),
+                self.error(format_args!(
+                    "cannot take its parameters from {}, which is not applied to {count} as `Data`",
+                    deployed.hash()
+                )),
+            ),
+        }
+    }
+
     fn apply(&self, value: Data, checked: bool) -> Self {
         let key = (self.0.id, Applied { value, checked });
         APPLIED.get(&key).unwrap_or_else(|| {

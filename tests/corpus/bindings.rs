@@ -22,15 +22,8 @@ fn bindings() {
         "tests/bindings.rs",
         &format!("{source}#[test]\nfn all() {{\n{calls}}}\n"),
     );
-    let profile = if cfg!(debug_assertions) {
-        ""
-    } else {
-        "--release"
-    };
-    let printed = project.run(
-        true,
-        &format!("cargo test {profile} --test bindings -- --nocapture"),
-    );
+    // Unoptimised even in a release run, to share the build that the `runners` tests make.
+    let printed = project.run(true, "cargo test --test bindings -- --nocapture");
 
     let mut tally = Tally::default();
     for (number, file) in files.iter().enumerate() {

@@ -188,7 +188,11 @@ fn tx_judges_a_transaction_and_its_scripts() {
     desk.says(
         1,
         "tx tx.json --utxos none.json --network test",
-        &["UnknownInput", "--utxos must hold every input"],
+        &[
+            "UnknownInput",
+            &lot().out_ref().to_string(),
+            "--utxos must hold every input",
+        ],
     );
     desk.says(2, "tx utxos.json --utxos utxos.json", &["utxos.json"]);
 }
@@ -208,6 +212,85 @@ fn tx_runs_another_build_under_a_hash() {
         2,
         &format!("{line} --override {}=always.uplc", ticket().hash()),
         &["neither the transaction nor its inputs"],
+    );
+}
+
+#[test]
+fn tx_gives_a_blueprints_build_the_deployed_parameters() {
+    let (desk, _) = Desk::with_export(TestEnvironment::new(), buy(ada(2)).expect_failure());
+    desk.write(
+        "traced.json",
+        fs::read("examples/marketplace/plutus-traced.json").unwrap(),
+    );
+    let line = format!(
+        "tx tx.json --utxos utxos.json --network test --override {}",
+        market().hash()
+    );
+    desk.says(
+        1,
+        &format!("{line}=traced.json#market"),
+        &["seller_paid", "Listing {"],
+    );
+    desk.says(
+        2,
+        &format!("{line}=traced.json"),
+        &["FILE#NAME: market, ticket"],
+    );
+}
+
+#[test]
+fn tx_takes_the_reference_scripts_that_blockfrost_leaves_out() {
+    let mut env = TestEnvironment::new();
+    let reference = env.deploy(&market());
+    let (desk, _) = Desk::with_export(env, buy(PRICE).reference_input(&reference));
+    let exported: Json = fs::read_to_string(desk.path("utxos.json"))
+        .unwrap()
+        .parse()
+        .unwrap();
+    let entry = |(key, output): (&String, &Json)| {
+        let (id, index) = key.split_once('#').unwrap();
+        json!({
+            "tx_hash": id,
+            "output_index": index.parse::<u16>().unwrap(),
+            "address": output["address"],
+            "amount": [{ "unit": "lovelace", "quantity": output["value"]["lovelace"].to_string() }],
+            "inline_datum": output["inlineDatumRaw"],
+            "reference_script_hash": output["referenceScript"].is_object().then(|| market().hash().to_string()),
+        })
+    };
+    desk.write(
+        "blockfrost.json",
+        exported
+            .as_object()
+            .unwrap()
+            .iter()
+            .map(entry)
+            .collect::<Json>()
+            .to_string(),
+    );
+    desk.write(
+        "script.json",
+        json!({ "cbor": hex::encode(market().script().unwrap().as_bytes()) }).to_string(),
+    );
+    let line = "tx tx.json --utxos blockfrost.json --network test";
+    desk.says(2, line, &["only by its hash", "--script"]);
+    desk.says(
+        0,
+        &format!("{line} --script script.json"),
+        &["a node would accept it"],
+    );
+}
+
+#[test]
+fn tx_runs_the_scripts_despite_a_surplus_witness_if_asked() {
+    let surplus = buy(PRICE).witness_datum(7).waive(Rule::ExtraDatum);
+    let (desk, _) = Desk::with_export(TestEnvironment::new(), surplus);
+    let line = "tx tx.json --utxos utxos.json --network test";
+    desk.says(1, line, &["because   ExtraDatum"]);
+    desk.says(
+        0,
+        &format!("{line} --scripts-only"),
+        &["ignored   ExtraDatum"],
     );
 }
 

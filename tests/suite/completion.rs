@@ -423,6 +423,10 @@ fn a_replay_can_run_another_build_under_the_original_hash() {
             .expect_trace("seller_paid"),
     );
     assert_mentions(&outcome, &["another build ran"]);
+    for named in [market(), traced.clone()] {
+        let replaced = Scenario::replay(&bytes).replace_script(market().hash(), traced.clone());
+        env.run(replaced.expect_failure_of(&named));
+    }
     assert_mentions(
         &failure_in(&mut env, replay().replace_script(ticket().hash(), traced)),
         &["never runs"],

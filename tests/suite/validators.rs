@@ -41,6 +41,25 @@ fn parameters_give_the_hash_of_aiken_blueprint_apply() {
 }
 
 #[test]
+fn parameters_are_read_back_from_a_deployed_script() {
+    let market = marketplace().validator("market");
+    let deployed = market.param(key("operator")).script().unwrap();
+    assert_eq!(market.with_params_of(&deployed).script(), Ok(deployed));
+    let bare = market.unapplied_script().unwrap();
+    assert!(problem(&market.with_params_of(&bare)).contains("not applied to 1 as `Data`"));
+}
+
+#[test]
+fn plinth_may_refer_to_data_without_defining_it() {
+    let datum = json!({ "schema": { "$ref": "#/definitions/BuiltinData" } });
+    let json = json!({ "validators": [{ "title": "any", "datum": datum }] });
+    let any = Blueprint::from_json(json.to_string())
+        .unwrap()
+        .validator("any");
+    assert_eq!(any.datum_schema().unwrap().check(&Data::int(1)), Ok(()));
+}
+
+#[test]
 fn entries_merge_and_answer_to_any_of_their_names() {
     for name in ["market", "market.market", "market.market.withdraw"] {
         let market = marketplace().validator(name);

@@ -101,6 +101,8 @@ impl<'a> SchemaReader<'a> {
         };
         find(key)
             .or_else(|| find(&percent_decode(key)?))
+            // Plinth defines only the types that the author lists, and few list its own.
+            .or(matches!(key, "Data" | "BuiltinData").then_some(SchemaId::ANY))
             .ok_or_else(|| json.error(format_args!("{:?} is not in `definitions`", excerpt(&text))))
     }
 

@@ -12,8 +12,12 @@ use crate::options::validator_in;
 use crate::terminal::{badge, print, print_json, rows};
 use crate::{Fallible, Status};
 
-/// How many transactions' units a program may use unless told otherwise. An endless one must end.
-const USUAL_LIMIT_FACTOR: u64 = 1_000;
+/// How many transactions' units a program may use unless told otherwise. An endless one must run
+/// out of them before the machine runs out of memory.
+const USUAL_TRANSACTIONS: Budget = Budget {
+    cpu: 1_000,
+    mem: 100,
+};
 
 /// Run a program on arguments, and show its result, units and traces
 ///
@@ -29,18 +33,19 @@ pub(crate) struct Options {
     file: PathBuf,
     /// The next argument: Data as cardano-cli JSON or as CBOR in hex, a file with either, or a
     /// constant such as '(con integer 5)'
-    #[arg(long = "arg", value_name = "DATA")]
+    #[arg(long = "arg", value_name = "DATA", allow_negative_numbers = true)]
     arguments: Vec<String>,
     /// Which of a blueprint's validators to run; its parameters are the first arguments
     #[arg(long, value_name = "NAME")]
     validator: Option<String>,
     /// The language, which decides builtins and costs [default: the file's, or else v3]
-    #[arg(long, value_enum, ignore_case = true)]
+    #[arg(long, value_name = "VERSION", value_enum, ignore_case = true)]
     plutus: Option<Plutus>,
     /// Protocol parameters from cardano-cli, Blockfrost or Ogmios [default: mainnet's]
     #[arg(long, value_name = "FILE")]
     params: Option<PathBuf>,
-    /// The most units that it may use, or `unlimited` [default: those of 1,000 transactions]
+    /// The most units that it may use, or `unlimited` [default: the CPU of 1,000
+    /// transactions and the memory of 100]
     #[arg(long, value_name = "CPU,MEM", value_parser = parse_budget)]
     budget: Option<Budget>,
     /// Print JSON with `ok`, `cpu`, `mem`, `result`, `traces` and `error`
@@ -74,14 +79,10 @@ pub(crate) fn run(options: &Options) -> Fallible<Status> {
         .zip(&options.arguments)
         .map(|(place, text)| argument(text).map_err(|error| format!("argument {place}: {error}")));
     let arguments = arguments.collect::<Result<Vec<_>, _>>()?;
-    let raise = |limit: u64| {
-        limit
-            .saturating_mul(USUAL_LIMIT_FACTOR)
-            .min(Budget::UNLIMITED.cpu)
-    };
+    let raise = |limit: u64, times| limit.saturating_mul(times).min(Budget::UNLIMITED.cpu);
     let usual = Budget {
-        cpu: raise(params.max_tx_units.cpu),
-        mem: raise(params.max_tx_units.mem),
+        cpu: raise(params.max_tx_units.cpu, USUAL_TRANSACTIONS.cpu),
+        mem: raise(params.max_tx_units.mem, USUAL_TRANSACTIONS.mem),
     };
 
     let evaluation = program.evaluate(
@@ -158,8 +159,11 @@ fn argument(text: &str) -> Fallible<Term> {
             format!("{error} (digits are CBOR in hex; the integer 5 is '{{\"int\":5}}' as Data)")
         };
         Ok(text.parse::<Data>().map_err(hint)?.into())
+    } else if Path::new(text).exists() {
+        Ok(Data::load(text)?.into())
     } else {
-        Ok(Data::load(Path::new(text))?.into())
+        let forms = r#"JSON such as '{"int":-5}', CBOR in hex such as d87980, or a constant such as '(con integer -5)'"#;
+        Err(format!("there is no file {text:?}, and it is not {forms}").into())
     }
 }
 

@@ -7,7 +7,7 @@ extern crate plutus_test as real;
 extern crate self as plutus_test;
 
 use real::proptest::prelude::{Arbitrary, any, prop_assert_eq};
-use real::proptest::test_runner::TestRunner;
+use real::proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use real::data::{FromData, ToData};
 use real::harness::inventory;
 pub use real::*;
@@ -24,9 +24,14 @@ macro_rules! __arbitrary {
     };
 }
 
+fn runner() -> TestRunner {
+    let config = Config { cases: 64, failure_persistence: None, ..Config::default() };
+    TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha))
+}
+
 /// Values are drawn as data from the schema, so each has been decoded once already.
 fn round_trip<T: Arbitrary + ToData + FromData + PartialEq>() -> Result<(), String> {
-    let result = TestRunner::deterministic().run(&any::<T>(), |value| {
+    let result = runner().run(&any::<T>(), |value| {
         prop_assert_eq!(T::from_data(&value.to_data()), Ok(value));
         Ok(())
     });

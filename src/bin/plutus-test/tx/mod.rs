@@ -1,19 +1,20 @@
 //! `plutus-test tx`
 
-use std::path::{Path, PathBuf};
+mod report;
+mod scripts;
+
+use std::path::PathBuf;
 
 use plutus_test::env::TestEnvironment;
-use plutus_test::files::{is_blueprint, load_transaction_cbor, load_utxos};
+use plutus_test::files::{load_transaction_cbor, load_utxos_with_scripts};
 use plutus_test::ledger::{Depth, Rule};
-use plutus_test::outcome::{Outcome, RunOutcome, Verdict};
+use plutus_test::outcome::Verdict;
 use plutus_test::scenario::Scenario;
 use plutus_test::tx::Transaction;
-use plutus_test::types::{Address, NetworkId, Params, Script, ScriptHash, Slot, Utxo};
-use plutus_test::validator::Validator;
-use serde_json::{Value, json};
+use plutus_test::types::{Address, NetworkId, Params, Slot, Utxo};
 
-use crate::options::validator_in;
-use crate::terminal::{badge, plain, print, print_json, rows};
+use self::scripts::Override;
+use crate::terminal::{badge, print, print_json, rows};
 use crate::{Fallible, Status};
 
 /// Judge a transaction as a node would: every ledger rule, then every script
@@ -27,13 +28,17 @@ Examples:
   cardano-cli query utxo --tx-in ID#0 --tx-in ID#1 --output-json > utxos.json
   plutus-test tx tx.signed --utxos utxos.json
   plutus-test tx tx.unsigned --utxos utxos.json --network preview --scripts-only
-  plutus-test tx tx.signed --utxos utxos.json --override 5d3f…c0=traced.plutus")]
+  plutus-test tx tx.signed --utxos utxos.json --override 5d3f…c0=plutus-traced.json#market")]
 pub(crate) struct Options {
     /// The transaction: a text envelope, or CBOR in hex or binary
     file: PathBuf,
     /// Its inputs, reference inputs and collateral, from cardano-cli, Blockfrost or Ogmios
     #[arg(long, value_name = "FILE")]
     utxos: PathBuf,
+    /// A reference script that the UTxO file gives only by its hash, as Blockfrost's do; save it
+    /// from /scripts/HASH/cbor
+    #[arg(long = "script", value_name = "FILE")]
+    scripts: Vec<PathBuf>,
     /// Protocol parameters; an old transaction needs those of its time [default: the network's, built in]
     #[arg(long, value_name = "FILE")]
     params: Option<PathBuf>,
@@ -46,9 +51,10 @@ pub(crate) struct Options {
     /// Only run the scripts: check no fee, balance, size, clock, signature or account rule
     #[arg(long)]
     scripts_only: bool,
-    /// Run another build, such as a traced one, under a script's hash; FILE#NAME picks from a blueprint
-    #[arg(long = "override", value_name = "HASH=FILE", value_parser = parse_override)]
-    overrides: Vec<(ScriptHash, String)>,
+    /// Run another build, such as a traced one, under a script's hash. FILE#NAME picks from a
+    /// blueprint, and takes the parameters of the script that it replaces
+    #[arg(long = "override", value_name = "HASH=FILE")]
+    overrides: Vec<Override>,
     /// Print JSON with `accepted`, `violations`, `scripts` and `assumed`
     #[arg(long)]
     json: bool,
@@ -65,7 +71,10 @@ enum Network {
 
 pub(crate) fn run(options: &Options) -> Fallible<Status> {
     let cbor = load_transaction_cbor(&options.file)?;
-    let utxos = load_utxos(&options.utxos)?;
+    let utxos = load_utxos_with_scripts(
+        &options.utxos,
+        &scripts::in_every_language(&options.scripts)?,
+    )?;
     let params = options.params.as_ref().map(Params::load).transpose()?;
     // Bytes that do not decode are refused, whatever else is assumed.
     let major = params
@@ -93,8 +102,8 @@ pub(crate) fn run(options: &Options) -> Fallible<Status> {
     }
     let mut scenario = Scenario::replay(&cbor);
     if let Some(tx) = &tx {
-        for (hash, file) in &options.overrides {
-            scenario = scenario.replace_script(*hash, other_build(*hash, file, tx, &utxos)?);
+        for asked in &options.overrides {
+            scenario = scenario.replace_script(asked.hash, asked.build(tx, &utxos)?);
         }
         let slot = options.slot.map(Slot).unwrap_or_else(|| slot_for(tx, &env));
         env.ledger_mut().set_slot(slot);
@@ -112,6 +121,9 @@ pub(crate) fn run(options: &Options) -> Fallible<Status> {
         .for_each(|utxo| env.ledger_mut().insert_utxo(utxo));
 
     let depth = if options.scripts_only {
+        // A surplus witness changes no run, and is what an unfinished transaction often has.
+        env.waive(Rule::ExtraScript);
+        env.waive(Rule::ExtraDatum);
         Depth::Invoke
     } else {
         Depth::Run
@@ -125,12 +137,18 @@ pub(crate) fn run(options: &Options) -> Fallible<Status> {
     );
     let status = Status::passed_if(accepted);
     if options.json {
-        print_json(&to_json(&outcome, accepted, tx.as_ref(), &assumed))?;
+        print_json(&report::json(
+            &outcome,
+            accepted,
+            tx.as_ref(),
+            major,
+            &assumed,
+        ))?;
     } else {
         print(format_args!(
             "{} {}{}",
             badge(status),
-            report(&outcome, options),
+            report::text(&outcome, tx.as_ref(), options),
             rows("assumed", assumed)
         ))?;
     }
@@ -181,130 +199,4 @@ fn slot_for(tx: &Transaction, env: &TestEnvironment) -> Slot {
     let validity = tx.body().validity;
     let last = validity.end.map(|end| Slot(end.0.saturating_sub(1)));
     last.or(validity.start).unwrap_or(env.ledger().slot())
-}
-
-fn parse_override(text: &str) -> Result<(ScriptHash, String), String> {
-    let (hash, file) = text
-        .split_once('=')
-        .ok_or("expected a script's hash, `=` and a file")?;
-    Ok((
-        hash.parse().map_err(|error| format!("{error}"))?,
-        file.into(),
-    ))
-}
-
-/// A file that does not state its language has that of the script that it replaces.
-fn other_build(
-    hash: ScriptHash,
-    file: &str,
-    tx: &Transaction,
-    utxos: &[Utxo],
-) -> Fallible<Validator> {
-    let by_reference = utxos.iter().filter_map(|utxo| utxo.output.script.as_ref());
-    let original = tx
-        .witnesses()
-        .scripts
-        .iter()
-        .chain(by_reference)
-        .find(|script| script.hash() == hash);
-    let language = original.and_then(Script::language);
-    let language = language.ok_or_else(|| format!("--override: neither the transaction nor its inputs hold a Plutus script with the hash {hash}"))?;
-    let (path, name) = match file.rsplit_once('#') {
-        Some((path, name)) if !Path::new(file).exists() => (Path::new(path), Some(name)),
-        _ => (Path::new(file), None),
-    };
-    if name.is_some() || is_blueprint(path)? {
-        return validator_in(path, name, "pick one with FILE#NAME");
-    }
-    Ok(Script::load(path, Some(language))?.into())
-}
-
-fn report(outcome: &Outcome, options: &Options) -> String {
-    let describe =
-        |run: &RunOutcome| format!("{} {}   {}", run.pointer(), run.script_hash(), run.budget());
-    match outcome.verdict() {
-        Verdict::Refused => {
-            let mut hints: Vec<_> = outcome
-                .violations()
-                .iter()
-                .filter_map(|violation| hint(violation.rule, options))
-                .collect();
-            hints.sort_unstable();
-            hints.dedup();
-            format!(
-                "the ledger refused it{}{}",
-                rows("because", outcome.violations()),
-                rows("hint", hints)
-            )
-        }
-        Verdict::Accepted => {
-            let what = if options.scripts_only {
-                "its scripts passed; the other rules were not checked"
-            } else {
-                "a node would accept it"
-            };
-            let details = [
-                rows("scripts", outcome.runs().iter().map(describe)),
-                rows("traces", outcome.traces()),
-                rows(
-                    "replaced",
-                    options
-                        .overrides
-                        .iter()
-                        .map(|(hash, file)| format!("{file} ran under the hash {hash}")),
-                ),
-                rows("unchecked", outcome.not_compared()),
-            ];
-            format!("{what}   {}{}", outcome.budget(), details.concat())
-        }
-        _ => {
-            let hint = "units and contexts depend on the parameters: an older transaction needs --params of its time";
-            plain(outcome) + &rows("hint", options.params.is_none().then_some(hint))
-        }
-    }
-}
-
-fn hint(rule: Rule, options: &Options) -> Option<&'static str> {
-    match rule {
-        Rule::UnknownInput | Rule::UnknownCollateral => {
-            Some("--utxos must hold every input, reference input and collateral input")
-        }
-        Rule::ScriptDataHash if options.params.is_none() => Some(
-            "the script data hash covers the cost models: give --params with those it was built for",
-        ),
-        Rule::Decoding => None,
-        _ => {
-            (!options.scripts_only).then_some("--scripts-only runs the scripts without most rules")
-        }
-    }
-}
-
-fn to_json(
-    outcome: &Outcome,
-    accepted: bool,
-    tx: Option<&Transaction>,
-    assumed: &[String],
-) -> Value {
-    let violations = outcome.violations().iter().map(|violation| {
-        json!({ "rule": violation.rule.name(), "predicate": violation.rule.predicate(), "message": violation.message })
-    });
-    let scripts = outcome.runs().iter().map(|run| {
-        json!({
-            "purpose": run.pointer().purpose.to_string(),
-            "index": run.pointer().index,
-            "hash": run.script_hash().to_string(),
-            "ok": run.error().is_none(),
-            "cpu": run.budget().cpu,
-            "mem": run.budget().mem,
-            "error": run.error().map(ToString::to_string),
-            "traces": run.traces(),
-        })
-    });
-    json!({
-        "id": tx.map(|tx| tx.id().to_string()),
-        "accepted": accepted,
-        "violations": violations.collect::<Vec<_>>(),
-        "scripts": scripts.collect::<Vec<_>>(),
-        "assumed": assumed,
-    })
 }
