@@ -37,6 +37,7 @@
 // The derives name this crate by its public path.
 extern crate self as plutus_test;
 
+pub mod attack;
 pub mod complete;
 pub mod context;
 pub mod data;

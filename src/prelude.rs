@@ -2,6 +2,7 @@
 
 pub use std::time::Duration;
 
+pub use crate::attack::Attack;
 pub use crate::data::{Bytes, Data, FromData, Int, Pairs, ToData};
 pub use crate::env::TestEnvironment;
 pub use crate::harness::{Growth, Limit};

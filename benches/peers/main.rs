@@ -4,6 +4,7 @@
 //! PLUTUS_TEST_CORPUS=../shared/corpus cargo bench --all-features --bench peers [-- topic]
 //! ```
 
+mod attacks;
 mod buy;
 mod machine;
 mod market;
@@ -23,6 +24,7 @@ const TOPICS: &[(&str, fn())] = &[
     ("real-transactions", transactions::run),
     ("sizes", sizes::run),
     ("traces", traces::run),
+    ("attacks", attacks::run),
 ];
 
 fn main() {

@@ -134,7 +134,7 @@ impl<'a> Draft<'a> {
 }
 
 /// The output with its ada raised to the ledger's minimum, which grows with the amount's own bytes.
-pub(super) fn with_min_ada(output: Output, params: &Params) -> SizedOutput {
+pub(crate) fn with_min_ada(output: Output, params: &Params) -> SizedOutput {
     let mut sized = SizedOutput::new(output);
     loop {
         let least = min_ada(params, sized.size);

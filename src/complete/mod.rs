@@ -18,6 +18,7 @@ mod sponsor;
 mod wallet;
 
 pub use assumption::{Assumption, Fact};
+pub(crate) use draft::with_min_ada;
 pub use error::SetupError;
 pub(crate) use finished::imply_state_for;
 pub(crate) use givens::enter_given;

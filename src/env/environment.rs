@@ -4,7 +4,7 @@ use std::fmt;
 use std::panic::Location;
 use std::sync::{Arc, LazyLock, Mutex};
 
-use super::{Session, evaluator, recording};
+use super::{Listener, Recording, Session, evaluator, recording};
 use crate::complete::{Past, SetupError};
 use crate::ledger::{Depth, Ledger, RuleSet};
 use crate::machine::Evaluator;
@@ -35,6 +35,8 @@ pub struct TestEnvironment {
     pub(crate) session: Arc<Session>,
     pub(super) evaluator: Evaluator,
     pub(super) trace: Option<Arc<Mutex<Writer>>>,
+    /// Hears the steps of this environment and its snapshots only, after the session's listeners.
+    pub(crate) listener: Option<Arc<dyn Listener>>,
 }
 
 impl TestEnvironment {
@@ -136,6 +138,21 @@ impl TestEnvironment {
         Ok(self.commit(scenario, tried))
     }
 
+    /// A snapshot whose steps are not the test's: nothing prints, hears or records them.
+    pub(crate) fn unobserved(&self) -> Self {
+        let session = Arc::new(Session {
+            quiet: true,
+            recording: Recording::Off,
+            ..Session::default()
+        });
+        Self {
+            session,
+            listener: None,
+            trace: None,
+            ..self.clone()
+        }
+    }
+
     #[track_caller]
     pub(crate) fn conclude(&mut self, scenario: &Scenario, depth: Depth, at: Caller) -> Outcome {
         let result = self.check(scenario, depth);
@@ -185,6 +202,7 @@ impl From<Ledger> for TestEnvironment {
             session: Session::current(),
             evaluator: check_variables().unwrap_or_else(|problem| panic!("{problem}")),
             trace: None,
+            listener: None,
         }
     }
 }

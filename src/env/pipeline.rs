@@ -68,6 +68,7 @@ impl TestEnvironment {
         self.session
             .listeners
             .iter()
+            .chain(&self.listener)
             .try_for_each(|listener| listener.step(&step))?;
         Ok(tried)
     }

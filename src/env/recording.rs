@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::{Session, TestEnvironment};
-use crate::files::write_atomically;
+use crate::files::{FileError, write_atomically};
 use crate::ledger::Ledger;
 use crate::trace::{Event, Trace, Writer};
 use crate::types::blake2b_256;
@@ -173,23 +173,25 @@ impl TestEnvironment {
     /// If nothing has been judged since then, or the file cannot be written.
     #[track_caller]
     pub fn write_trace(&self, path: impl AsRef<Path>) {
-        let Some(writer) = &self.trace else {
-            self.setup_error(
-                "nothing has been recorded; call `env.start_trace()` before the steps to record"
-                    .into(),
-            );
-        };
-        let json = {
-            let mut writer = locked(writer);
-            writer.add(&self.ledger, &Event::State);
-            writer.render()
-        };
-        let Some(json) = json else {
-            self.setup_error("nothing has been judged since `env.start_trace()`, so a replay would check nothing".into());
-        };
-        if let Err(error) = write_atomically(path.as_ref(), &json) {
+        if let Err(error) = self.save_trace(path.as_ref()) {
             self.setup_error(error.to_string());
         }
+    }
+
+    pub(crate) fn save_trace(&self, path: &Path) -> Result<(), FileError> {
+        let Some(writer) = &self.trace else {
+            return Err(FileError::new(
+                "nothing has been recorded; call `env.start_trace()` before the steps to record",
+            ));
+        };
+        let mut writer = locked(writer);
+        writer.add(&self.ledger, &Event::State);
+        let Some(json) = writer.render() else {
+            return Err(FileError::new(
+                "nothing has been judged since `env.start_trace()`, so a replay would check nothing",
+            ));
+        };
+        write_atomically(path, &json)
     }
 
     /// Records what happens on `ledger`, if anyone has asked for that.

@@ -97,7 +97,7 @@ impl Session {
         self.judged.store(true, Ordering::Relaxed);
     }
 
-    pub(super) fn pass(&self, step: Option<&str>, summary: impl FnOnce() -> String) {
+    pub(crate) fn pass(&self, step: Option<&str>, summary: impl FnOnce() -> String) {
         if self.quiet || PASSES_PRINTED.get() > MOST_PASSES_PRINTED {
             return;
         }

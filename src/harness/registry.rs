@@ -34,6 +34,8 @@ pub struct Options {
     pub cases: Option<u32>,
     /// Present if the test's costs are held to a baseline.
     pub budget: Option<Tolerance>,
+    /// Whether each accepted step is attacked.
+    pub attacks: bool,
 }
 
 impl Options {
@@ -43,6 +45,7 @@ impl Options {
         ignored: false,
         cases: None,
         budget: None,
+        attacks: false,
     };
 }
 

@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering;
 
 use super::budget::{Meter, check_baseline};
 use super::{Body, ScenarioTest};
+use crate::attack::Attacker;
 use crate::env::{Session, TestEnvironment};
 use crate::outcome::Table;
 
@@ -55,6 +56,10 @@ impl ScenarioTest {
         if self.options.budget.is_some() {
             session.listeners.push(meter.clone());
         }
+        let attacker = self.options.attacks.then(Arc::<Attacker>::default);
+        if let Some(attacker) = &attacker {
+            session.listeners.push(attacker.clone());
+        }
         let session = Arc::new(session);
         Running::Test(*self).during(|| session.enter(|| self.run_body()));
         if !session.judged.load(Ordering::Relaxed) {
@@ -65,6 +70,9 @@ impl ScenarioTest {
                  `env.call` (`env.simulate` judges nothing)",
             );
             self.fail(&report);
+        }
+        if let Some(Err(failure)) = attacker.map(|attacker| attacker.finish()) {
+            self.fail(&failure.table);
         }
         if let Some(tolerance) = self.options.budget {
             match check_baseline(self, &meter.take(), tolerance) {

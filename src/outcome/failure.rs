@@ -19,10 +19,12 @@ pub enum FailureKind {
     Budget,
     /// The traces were not those expected.
     Traces,
-    /// A waiver was not needed.
+    /// A waiver, or the allowance for an attack, was not needed.
     Waiver,
     /// The ledger's state was not that expected.
     State,
+    /// The scripts accepted a harmful variant.
+    Attack,
 }
 
 /// A failed expectation with its report.

@@ -12,5 +12,6 @@ pub use call::CallOutcome;
 pub use failure::{Failure, FailureKind};
 pub(crate) use judge::judge;
 pub use result::{Outcome, Verdict};
+pub(crate) use script_run::show;
 pub use script_run::{Comparison, RunOutcome};
 pub(crate) use table::Table;

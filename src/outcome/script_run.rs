@@ -103,7 +103,7 @@ impl RunOutcome {
     }
 }
 
-pub(super) fn show(data: &Data, schema: Option<Schema>) -> String {
+pub(crate) fn show(data: &Data, schema: Option<Schema>) -> String {
     schema.map_or_else(|| names::show_data(data), |schema| schema.render(data))
 }
 

@@ -13,6 +13,8 @@ mod scripts;
 
 pub(crate) use expectation::{Expectation, Expected, FailureMode, TraceCheck};
 pub use layout::Layout;
-pub(crate) use parts::{Ballot, BodyEdit, Caller, Input, Noted, Parts, RedeemerSource, ScriptUse};
+pub(crate) use parts::{
+    Allowance, Ballot, BodyEdit, Caller, Input, Noted, OwnAttack, Parts, RedeemerSource, ScriptUse,
+};
 pub use parts::{Scenario, Spendable};
 pub use run::Run;

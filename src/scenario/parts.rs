@@ -74,6 +74,8 @@ pub(crate) struct Parts {
     pub(crate) replacements: Vec<Noted<(ScriptHash, Validator)>>,
 
     pub(crate) waivers: RuleSet,
+    pub(crate) allowances: Vec<Noted<Allowance>>,
+    pub(crate) own_attacks: Vec<OwnAttack>,
     pub(crate) expectation: Expectation,
     /// The scenario that must pass first; see [`Scenario::but`].
     pub(crate) control: Option<Scenario>,
@@ -178,6 +180,26 @@ impl fmt::Debug for BodyEdit {
     }
 }
 
+/// An attack whose finding the test accepts.
+#[derive(Clone, Debug)]
+pub(crate) struct Allowance {
+    pub(crate) attack: &'static str,
+    pub(crate) reason: Arc<str>,
+}
+
+/// An attack that the test adds.
+#[derive(Clone)]
+pub(crate) struct OwnAttack {
+    pub(crate) name: &'static str,
+    pub(crate) variants: Arc<dyn Fn(Scenario) -> Vec<Scenario> + Send + Sync>,
+}
+
+impl fmt::Debug for OwnAttack {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ballot {
     pub(crate) voter: Voter,
@@ -221,6 +243,8 @@ impl Scenario {
             implies_state: true,
             replacements: Vec::new(),
             waivers: RuleSet::default(),
+            allowances: Vec::new(),
+            own_attacks: Vec::new(),
             expectation: Expectation::default(),
             control: None,
             mistake: None,

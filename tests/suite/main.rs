@@ -4,6 +4,7 @@ mod addresses;
 mod decoding;
 mod files;
 
+mod attacks;
 mod attribute;
 mod bindings;
 mod call;

@@ -13,6 +13,7 @@ pub(super) fn options(arguments: TokenStream, generated: bool) -> Result<Vec<Tok
         let name = option.path.require_ident()?.to_string();
         options.push(match name.as_str() {
             "invoke" => quote!(depth: ::plutus_test::ledger::Depth::Invoke),
+            "attacks" => quote!(attacks: true),
             "cases" => {
                 let cases: Expr = option.value()?.parse()?;
                 quote!(cases: ::core::option::Option::Some(#cases))
@@ -27,7 +28,7 @@ pub(super) fn options(arguments: TokenStream, generated: bool) -> Result<Vec<Tok
                 let millionths = tolerance(&option)?;
                 quote!(budget: ::core::option::Option::Some(::plutus_test::harness::Tolerance { millionths: #millionths }))
             }
-            _ => return Err(option.error("unknown option; `#[scenario]` takes `invoke`, `budget` and `cases = ..`")),
+            _ => return Err(option.error("unknown option; `#[scenario]` takes `invoke`, `attacks`, `budget` and `cases = ..`")),
         });
         Ok(())
     });
