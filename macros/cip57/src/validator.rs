@@ -207,6 +207,10 @@ fn arguments<'a>(
         return Ok(Vec::new());
     };
     let object = json.object()?;
+    // OpShin writes `{}` for a redeemer that it knows nothing about.
+    if object.members().next().is_none() {
+        return Ok(Vec::new());
+    }
     let mut read = |object: &Object<'a>| {
         Ok(Argument {
             name: object.text("title")?,
