@@ -12,6 +12,8 @@ mod market;
 mod property;
 mod sizes;
 mod support;
+#[cfg(feature = "cli")]
+mod text;
 mod traces;
 mod transactions;
 
@@ -23,6 +25,8 @@ const TOPICS: &[(&str, fn())] = &[
     ("property", property::run),
     ("real-transactions", transactions::run),
     ("sizes", sizes::run),
+    #[cfg(feature = "cli")]
+    ("text", text::run),
     ("traces", traces::run),
     ("attacks", attacks::run),
 ];

@@ -6,8 +6,11 @@
 //!
 //! The contracts are in `validators/`, and `plutus.json` is their build as it would be deployed,
 //! without traces. Each test is completed into a real transaction and put through every ledger rule.
+//! `scenarios/` has the same tests as text, which `plutus-test run` takes with no Rust build.
 
 mod market;
+#[cfg(all(test, feature = "text-tests"))]
+mod same_as_text;
 mod ticket;
 
 // A Rust type for each datum and redeemer, and a handle for each validator.

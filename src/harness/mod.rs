@@ -16,6 +16,8 @@ mod stateful;
 mod storage;
 #[cfg(feature = "proptest")]
 pub mod strategies;
+#[cfg(feature = "text-tests")]
+pub mod text;
 
 #[cfg(feature = "criterion")]
 pub use bench::bench_scenarios;

@@ -32,6 +32,7 @@ pub enum FailureKind {
 pub struct Failure {
     pub(crate) kind: FailureKind,
     pub(crate) table: Table,
+    pub(crate) setup: Option<SetupError>,
 }
 
 impl Failure {
@@ -44,7 +45,11 @@ impl Failure {
         let mut table = Table::default();
         table.row("expected", expected);
         table.row("got", got);
-        Self { kind, table }
+        Self {
+            kind,
+            table,
+            setup: None,
+        }
     }
 
     /// The way in which the test failed.
@@ -54,7 +59,7 @@ impl Failure {
 
     /// The same report, as that of the scenario before `.but(..)`.
     pub(crate) fn of_control(self) -> Self {
-        if self.kind == FailureKind::Setup {
+        if self.setup.is_some() {
             return self;
         }
         let mut table = Table::default();
@@ -66,6 +71,7 @@ impl Failure {
         Self {
             kind: FailureKind::Control,
             table,
+            setup: None,
         }
     }
 }
@@ -81,6 +87,7 @@ impl From<SetupError> for Failure {
         Self {
             kind: FailureKind::Setup,
             table,
+            setup: Some(error),
         }
     }
 }

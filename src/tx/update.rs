@@ -163,3 +163,30 @@ impl From<Budget> for ParamValue {
         Self::Units(units)
     }
 }
+
+/// The parameters that are whole numbers, by name, as text tests state them.
+#[cfg(feature = "text-tests")]
+impl ParamsUpdate {
+    fn number_keys() -> impl Iterator<Item = (u8, &'static str)> {
+        (0..=u8::MAX).filter_map(|key| match parameter(key)? {
+            (name, Shape::Bits(_)) => Some((key, name)),
+            _ => None,
+        })
+    }
+
+    pub(crate) fn number_names() -> impl Iterator<Item = &'static str> {
+        Self::number_keys().map(|(_, name)| name)
+    }
+
+    pub(crate) fn of_number(name: &str, number: u64) -> Option<Self> {
+        let (key, _) = Self::number_keys().find(|(_, known)| *known == name)?;
+        Some(Self([(key, ParamValue::Number(number))].into()))
+    }
+
+    pub(crate) fn numbers(&self) -> impl Iterator<Item = (&'static str, u64)> {
+        Self::number_keys().filter_map(|(key, name)| match self.0.get(&key)? {
+            ParamValue::Number(number) => Some((name, *number)),
+            _ => None,
+        })
+    }
+}

@@ -379,6 +379,69 @@ fn run_reports_each_test_and_the_totals() {
 }
 
 #[test]
+fn run_takes_text_tests_and_records_them() {
+    let desk = Desk::with_marketplace();
+    let mint = "blueprint \"plutus.json\"\naccount organizer\nscript ticket with organizer\n\
+                tx\nmint 1 ticket.\"TICKET\" with ()\n";
+    desk.write(
+        "good.scenario",
+        format!("{mint}signed by organizer\ngolden"),
+    );
+    desk.write("unsigned.scenario", mint);
+    desk.write("misspelt.scenario", format!("{mint}expcet failure"));
+    let budget = TestEnvironment::new().run(mint_ticket()).budget();
+    let passed = format!("PASS ./good.scenario   {budget}");
+
+    desk.says(1, "run good.scenario", &["there is no good.golden yet"]);
+    desk.says(
+        0,
+        "run . --match good --update",
+        &[&passed, "wrote ./good.golden"],
+    );
+    desk.says(
+        0,
+        "run good.scenario --log --evaluator both",
+        &["tx 1: accepted", "agreed on 1 run"],
+    );
+    desk.says(
+        2,
+        "run .",
+        &[
+            &passed,
+            "ERROR ./misspelt",
+            "FAIL ./unsigned",
+            "1 passed, 1 failed, 1 could not be run",
+        ],
+    );
+    let failed = &desk.json(1, "run unsigned.scenario")["tests"][0];
+    assert!(
+        failed["ok"] == false && failed["cpu"].as_u64() > Some(0),
+        "{failed}"
+    );
+
+    fs::remove_file(desk.path("good.golden")).unwrap();
+    let variables = [
+        ("PLUTUS_TEST_RECORD", "traces"),
+        ("PLUTUS_TEST_EVALUATOR", "both"),
+        ("PLUTUS_TEST_GOLDEN", "update"),
+    ];
+    let ran = desk
+        .command("run good.scenario")
+        .envs(variables)
+        .output()
+        .unwrap();
+    assert_mentions(
+        &String::from_utf8_lossy(&ran.stdout),
+        &["wrote good.golden", "agreed on 1 run"],
+    );
+    desk.says(
+        0,
+        "run traces",
+        &[&format!("PASS good.scenario   {budget}")],
+    );
+}
+
+#[test]
 fn a_closed_pipe_changes_no_verdict() {
     let desk = Desk::new();
     desk.write("a.uplc", ADD);

@@ -22,5 +22,7 @@ mod properties;
 mod purposes;
 #[cfg(feature = "proptest")]
 mod stateful;
+#[cfg(feature = "text-tests")]
+mod text_tests;
 mod traces;
 mod validators;

@@ -1,14 +1,18 @@
 //! `plutus-test run`
 
 mod parallel;
+mod text;
 mod traces;
 
 use std::collections::HashSet;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use plutus_test::files;
+use plutus_test::harness::text::TextTest;
 use plutus_test::machine::Evaluator;
+use plutus_test::outcome::Comparison;
 use plutus_test::trace::Trace;
 use plutus_test::types::Budget;
 use serde_json::{Value, json};
@@ -16,19 +20,24 @@ use serde_json::{Value, json};
 use crate::terminal::{badge, counted, inline, plain, print, print_json, rows};
 use crate::{Fallible, Status};
 
+const MOST_NOTES: usize = 8;
+
 /// Runs one file, unless `--match` leaves its test out.
 type Runner = fn(&Path, &Options) -> Option<Finding>;
 
 /// Each kind of test file, by how its name ends. A file that is named outright and ends in none of
 /// these is of the first kind.
-const KINDS: &[(&str, Runner)] = &[(Trace::SUFFIX, traces::run)];
+const KINDS: &[(&str, Runner)] = &[(Trace::SUFFIX, traces::run), (TextTest::SUFFIX, text::run)];
 
-/// Run test files, in parallel: recorded traces (*.trace.json)
+/// Run test files, in parallel: text tests (*.scenario) and recorded traces (*.trace.json)
 ///
+/// A text test passes if every transaction goes as it says, and its log is as it says.
 /// A trace passes if every step goes exactly as recorded: verdict, units, traces and state.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  plutus-test run scenarios
+  plutus-test run scenarios/buy.scenario --log
   PLUTUS_TEST_RECORD=target/traces cargo test
   plutus-test run target/traces
   plutus-test run target/traces --match underpaying --evaluator both")]
@@ -43,6 +52,12 @@ pub(crate) struct Options {
     /// [default: PLUTUS_TEST_EVALUATOR, or else own]
     #[arg(long, value_name = "NAME")]
     evaluator: Option<Evaluator>,
+    /// Show the evaluation log of each text test that passes
+    #[arg(long)]
+    log: bool,
+    /// Write the golden logs that are missing or differ, as PLUTUS_TEST_GOLDEN=update does
+    #[arg(long)]
+    update: bool,
     /// Print JSON with `tests` and the totals
     #[arg(long)]
     json: bool,
@@ -66,6 +81,8 @@ struct Finding {
     report: Option<String>,
     /// What a reader should know even if it did.
     notes: Vec<String>,
+    /// A text test's evaluation log, if it was asked for.
+    log: Option<String>,
     /// How many runs the second evaluator agreed with, and how many it could not make.
     compared: usize,
     not_compared: usize,
@@ -80,23 +97,46 @@ impl Finding {
             budget,
             report: None,
             notes: Vec::new(),
+            log: None,
             compared: 0,
             not_compared: 0,
         }
     }
 
+    fn count(&mut self, place: impl Display, comparison: Option<&Comparison>) {
+        match comparison {
+            Some(Comparison::Agreed) => self.compared += 1,
+            Some(Comparison::NotCompared(why)) => {
+                self.not_compared += 1;
+                self.note(format_args!("{place} was not compared: {why}"));
+            }
+            None => {}
+        }
+    }
+
+    fn note(&mut self, note: impl Display) {
+        if self.notes.len() < MOST_NOTES {
+            self.notes.push(note.to_string());
+        }
+    }
+
     fn to_text(&self, path: &Path) -> String {
-        let heading = format!(
+        let mut text = format!(
             "{} {}   {}",
             badge(self.status),
             inline(&self.name),
             self.budget
         );
-        let report = self
-            .report
-            .as_ref()
-            .map(|report| format!("{}\n  {}", rows("file", [path.display()]), plain(report)));
-        heading + &report.unwrap_or_default() + &rows("note", &self.notes)
+        if self.report.is_some() && Path::new(&self.name) != path {
+            text += &rows("file", [path.display()]);
+        }
+        if let Some(report) = &self.report {
+            text += &format!("\n  {}", plain(report.trim_start()));
+        }
+        for line in self.log.iter().flat_map(|log| log.lines()) {
+            text += format!("\n  {}", plain(line)).trim_end_matches(' ');
+        }
+        text + &rows("note", &self.notes)
     }
 
     fn to_json(&self, path: &Path) -> Value {
@@ -108,6 +148,7 @@ impl Finding {
             "mem": self.budget.mem,
             "error": self.report,
             "notes": self.notes,
+            "log": self.log,
         })
     }
 }

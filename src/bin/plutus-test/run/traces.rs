@@ -10,8 +10,6 @@ use plutus_test::types::Budget;
 use super::{Finding, Options};
 use crate::Status;
 
-const MOST_NOTES: usize = 8;
-
 pub(super) fn run(path: &Path, options: &Options) -> Option<Finding> {
     let trace = match Trace::load(path) {
         Ok(trace) => trace,
@@ -50,7 +48,6 @@ pub(super) fn run(path: &Path, options: &Options) -> Option<Finding> {
             }
         }
     }
-    finding.notes.truncate(MOST_NOTES);
     Some(finding)
 }
 
@@ -68,19 +65,10 @@ fn add(step: &ReplayedStep, finding: &mut Finding) {
         if step.role != Some(Role::Control) {
             finding.budget = finding.budget + budget;
         }
-        match comparison {
-            Some(Comparison::Agreed) => finding.compared += 1,
-            Some(Comparison::NotCompared(why)) => {
-                finding.not_compared += 1;
-                finding
-                    .notes
-                    .push(format!("step {} was not compared: {why}", step.number));
-            }
-            None => {}
-        }
+        finding.count(format_args!("step {}", step.number), comparison);
     }
     if step.role == Some(Role::Unexpected) {
-        finding.notes.push(format!(
+        finding.note(format_args!(
             "step {} went as recorded, which is not what its test expected",
             step.number
         ));
