@@ -7,6 +7,7 @@
 mod attacks;
 mod buy;
 mod machine;
+mod machine_loops;
 mod market;
 #[cfg(feature = "proptest")]
 mod property;
@@ -18,7 +19,9 @@ mod traces;
 mod transactions;
 
 const TOPICS: &[(&str, fn())] = &[
-    ("machine", machine::run),
+    ("machine-validators", machine::run),
+    ("machine-builtins", machine::builtins),
+    ("machine-threads", machine::threads),
     // Whole transactions.
     ("buy", buy::run),
     #[cfg(feature = "proptest")]
