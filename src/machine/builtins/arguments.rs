@@ -101,10 +101,9 @@ fn size(takes: Takes, value: Value<'_>, bounded: bool) -> Option<i64> {
             let View::Opaque(Object::Assets(assets)) = value.view() else {
                 return None;
             };
-            let levels = |entries: usize| i64::from(usize::BITS - entries.leading_zeros());
             Some(match takes {
-                Takes::Assets => assets.total_size() as i64,
-                _ => levels(assets.outer_size()) + levels(assets.max_inner_size()),
+                Takes::Assets => assets.len() as i64,
+                _ => assets.depth().into(),
             })
         }
     }
@@ -117,11 +116,10 @@ fn other_constant_size(value: Value<'_>) -> Option<i64> {
         View::Int(_) | View::BigInt(_) => integer_size(value),
         View::Bytes(bytes) => bytes_size(bytes),
         View::Text(text) => text.chars().count() as i64,
-        View::Unit | View::Bool(_) | View::List(_) => 1,
+        View::Unit | View::Bool(_) | View::List(_) | View::Data(_) => 1,
         View::Array(items) => items.len() as i64,
         View::Pair(..) => i64::MAX,
-        View::Data(_) => crate::machine::values::data::size(value, super::DATA_SIZE_LIMIT),
-        View::Opaque(Object::Assets(assets)) => assets.total_size() as i64,
+        View::Opaque(Object::Assets(assets)) => assets.len() as i64,
         View::Opaque(_) => match value.inner_type() {
             TypeId::G1 => 18,
             TypeId::G2 => 36,

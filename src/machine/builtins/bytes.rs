@@ -1,6 +1,7 @@
-//! Byte strings, text, Blake2b and Ed25519.
+//! Byte strings, shifts, text, Blake2b and Ed25519.
 
 use num_integer::Integer;
+use num_traits::ToPrimitive;
 
 use super::Outcome;
 use crate::machine::Builtin::{self, *};
@@ -29,19 +30,7 @@ pub(super) fn compute<'a>(
     };
     Ok(match builtin {
         AppendByteString => join(bytes(0), bytes(1)),
-        ConsByteString => {
-            let wrapped = || {
-                arguments[0]
-                    .to_big_int()?
-                    .mod_floor(&256.into())
-                    .try_into()
-                    .ok()
-            };
-            join(
-                &[arguments[0].as_int().or_else(wrapped).unwrap_or_default() as u8],
-                bytes(1),
-            )
-        }
+        ConsByteString => join(&[modulo(arguments[0], 256) as u8], bytes(1)),
         SliceByteString => {
             let within = |count: i64, bytes: &[u8]| count.clamp(0, bytes.len() as i64) as usize;
             let rest = &bytes(2)[within(int(0), bytes(2))..];
@@ -54,6 +43,9 @@ pub(super) fn compute<'a>(
                 .and_then(|index| bytes(0).get(index));
             let outside = || format!("index {} is outside {} bytes", int(1), bytes(0).len());
             Value::int((*byte.ok_or_else(outside)?).into())
+        }
+        ShiftByteString | RotateByteString => {
+            Value::bytes(move_bits(builtin, bytes(0), arguments[1], heap))
         }
         EqualsByteString => Value::bool(bytes(0) == bytes(1)),
         LessThanByteString => Value::bool(bytes(0) < bytes(1)),
@@ -69,6 +61,33 @@ pub(super) fn compute<'a>(
         EncodeUtf8 => Value::bytes(text(0).as_bytes()),
         _ => Value::text(std::str::from_utf8(bytes(0)).map_err(|_| "the bytes are not UTF-8")?),
     })
+}
+
+/// Shifts or rotates towards the first byte. `uplc`'s rotation takes quadratic time.
+fn move_bits<'a>(builtin: Builtin, bytes: &[u8], amount: Value<'_>, heap: &'a Heap) -> &'a [u8] {
+    if bytes.is_empty() {
+        return &[];
+    }
+    let bits = 8 * bytes.len() as i64;
+    // The result is the bits of `source` from `start` on.
+    let (source, start) = if builtin == RotateByteString {
+        (bytes.repeat(2), modulo(amount, bits))
+    } else {
+        let zeros = vec![0; bytes.len() + 1];
+        let amount = amount.as_int().unwrap_or(bits).clamp(-bits, bits);
+        ([&zeros[1..], bytes, &zeros].concat(), bits + amount)
+    };
+    let source = &source[(start / 8) as usize..][..=bytes.len()];
+    let byte = |pair: &[u8]| (u16::from_be_bytes([pair[0], pair[1]]) << (start % 8) >> 8) as u8;
+    heap.bump.alloc_slice_fill_iter(source.windows(2).map(byte))
+}
+
+/// Any integer modulo a positive number.
+fn modulo(integer: Value<'_>, modulus: i64) -> i64 {
+    match integer.view() {
+        View::BigInt(big) => big.mod_floor(&modulus.into()).to_i64().unwrap_or_default(),
+        _ => integer.as_int().unwrap_or_default().rem_euclid(modulus),
+    }
 }
 
 pub(super) fn sized<'a, const N: usize>(

@@ -31,7 +31,7 @@ pub(super) fn compute<'a>(
         .iter()
         .map(|&each| LibraryValue::Con(export(each)))
         .collect();
-    // Of these builtins only the shifts look at the variant, to check what has been checked.
+    // None of these builtins looks at the variant.
     let result = function.call(BuiltinSemantics::C, &arguments, &mut Vec::new());
     let LibraryValue::Con(constant) = result.map_err(describe)? else {
         unreachable!("{builtin} gives a constant");

@@ -99,9 +99,10 @@ impl<'a> Runtime<'a> {
                 sizes[1] = sizes[0];
             }
             Builtin::SerialiseData => sizes[0] = data::size(arguments[0], cap()),
-            Builtin::UnValueData => {
-                sizes[0] = data::node_count(arguments[0], DATA_SIZE_LIMIT as usize) as i64;
+            Builtin::ListToArray if arguments[0].is_data() => {
+                sizes[0] = data::size(arguments[0], cap());
             }
+            Builtin::UnValueData => sizes[0] = data::node_count(arguments[0], cap()),
             _ => {}
         }
         self.meter.charge(costs.of(builtin, &sizes))?;
@@ -112,7 +113,7 @@ impl<'a> Runtime<'a> {
                 usize::MAX
             }
             Builtin::SerialiseData => (sizes[0] as usize).saturating_mul(16),
-            Builtin::UnValueData => (sizes[0] as usize).saturating_mul(64),
+            Builtin::UnValueData => (sizes[0] as usize).saturating_mul(160),
             Builtin::Trace => self.traced_bytes,
             _ => 0,
         };
@@ -153,7 +154,9 @@ impl<'a> Runtime<'a> {
             | AppendString
             | EqualsString
             | EncodeUtf8
-            | DecodeUtf8 => bytes::compute(builtin, arguments, heap),
+            | DecodeUtf8
+            | ShiftByteString
+            | RotateByteString => bytes::compute(builtin, arguments, heap),
             Trace => {
                 if let View::Text(text) = first.view() {
                     self.traces.push(text);

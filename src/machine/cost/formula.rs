@@ -73,12 +73,14 @@ impl Formula {
         }
     }
 
-    /// The largest size that a linear formula prices within `available`; -1 if there is none.
+    /// A size past which a linear or quadratic formula costs more than `available`; at least -1.
     pub(super) fn affordable_size(&self, available: i64) -> i64 {
-        match (self.parameters[0].0, self.parameters[1].0) {
-            (intercept, _) if intercept > available => -1,
-            (intercept, slope) if slope > 0 => available.saturating_sub(intercept) / slope,
-            _ => i64::MAX,
+        let [intercept, slope, square, ..] = self.parameters.map(|parameter| parameter.0);
+        match slope {
+            _ if slope < 0 || square < 0 => i64::MAX,
+            _ if intercept > available => -1,
+            0 => i64::MAX,
+            _ => available.saturating_sub(intercept) / slope,
         }
     }
 

@@ -99,7 +99,7 @@ impl<'a> Meter<'a> {
         Ok(())
     }
 
-    /// The largest `Data` that a builtin with linear costs can still be paid for.
+    /// A size of `Data` past which `builtin` can no longer be paid for.
     pub(in crate::machine) fn affordable_size(&self, builtin: Builtin) -> i64 {
         if self.limit == Units::of(Budget::UNLIMITED) {
             return i64::MAX;

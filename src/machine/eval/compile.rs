@@ -6,7 +6,7 @@
 //! function's frame, or simply names the place of its value.
 
 use super::code::{Entry, Mode, Origin, State};
-use super::instruction::{Immediate, Op, operand};
+use super::instruction::{Immediate, Op};
 use super::place::{Place, SLOT_BYTES, Subject};
 use crate::machine::Builtin;
 use crate::machine::cost::Step;
@@ -39,22 +39,22 @@ pub(super) struct Workspace {
 }
 
 pub(super) struct Compiler<'a> {
-    state: &'a mut State,
+    pub(super) state: &'a mut State,
     pub(super) tree: &'a Tree,
     pub(super) batched: bool,
     pub(super) words: Vec<u32>,
     pub(super) waiting: Vec<Waiting>,
-    operands: Vec<u32>,
-    depth: u32,
+    pub(super) operands: Vec<u32>,
+    pub(super) depth: u32,
     nesting: u32,
     /// Steps on this path that no instruction accounts for yet.
     pub(super) steps: u32,
     pub(super) next_slot: u32,
-    frame_slots: u32,
+    pub(super) frame_slots: u32,
     /// How many closures have been made over this frame. Their slots cannot be reused.
-    closures: u32,
+    pub(super) closures: u32,
     /// The words of the latest [`Op::Steps`].
-    last_steps: std::ops::Range<usize>,
+    pub(super) last_steps: std::ops::Range<usize>,
     /// Where the latest builtin starts.
     pub(super) last_builtin: Option<usize>,
 }
@@ -66,8 +66,8 @@ pub(super) struct Scope {
     pub(super) outer: usize,
     /// Whether the expression's value is returned.
     pub(super) tail: bool,
-    first_slot: u32,
-    closures: u32,
+    pub(super) first_slot: u32,
+    pub(super) closures: u32,
 }
 
 /// `None` once the expression has returned.
@@ -380,111 +380,6 @@ impl<'a> Compiler<'a> {
         }
         self.write_operands(first);
         self.target(scope)
-    }
-
-    #[inline]
-    pub(super) fn closure(&mut self, site: Site, tag: Tag, is_block: bool) -> Place {
-        self.closures += 1;
-        let depth = self.depth;
-        Place::immediate(
-            depth,
-            self.state.declare(
-                Origin {
-                    site,
-                    depth,
-                    is_block,
-                },
-                tag,
-            ),
-        )
-    }
-
-    #[inline(always)]
-    pub(super) fn step(&mut self, kind: Step, site: Site) {
-        if self.batched {
-            self.steps += 1;
-        } else {
-            self.write_step(kind, site);
-        }
-    }
-
-    /// Joins the last instruction if that holds steps too.
-    fn write_step(&mut self, kind: Step, site: Site) {
-        if self.last_steps.is_empty() || self.last_steps.end != self.words.len() {
-            self.last_steps.start = self.words.len();
-            self.words.push(0);
-        }
-        self.words.push(site.0 << 4 | kind as u32);
-        self.last_steps.end = self.words.len();
-        self.words[self.last_steps.start] = Op::Steps.with(self.last_steps.len() as u32 - 1);
-    }
-
-    #[inline]
-    pub(super) fn at(&mut self, site: Site) {
-        if !self.batched {
-            self.words.extend([Op::At.with(0), site.0]);
-        }
-    }
-
-    /// Begins an instruction that accounts for the steps so far.
-    #[inline]
-    pub(super) fn transfer(&mut self, op: Op) {
-        self.words.push(op.with(std::mem::take(&mut self.steps)));
-    }
-
-    /// Ends an instruction with a slot for its result. An expression's last result can take the
-    /// place of all that the expression used, unless a closure may still read them.
-    #[inline]
-    pub(super) fn target(&mut self, scope: Scope) -> Place {
-        if self.waiting.len() == scope.outer && self.closures == scope.closures {
-            self.next_slot = scope.first_slot;
-        }
-        self.fresh_target()
-    }
-
-    #[inline]
-    fn fresh_target(&mut self) -> Place {
-        let slot = self.next_slot;
-        self.next_slot += 1;
-        self.frame_slots = self.frame_slots.max(self.next_slot);
-        self.words.push(slot * SLOT_BYTES);
-        Place::slot(self.depth, slot)
-    }
-
-    #[inline]
-    fn hold_operand(&mut self, argument: Subject) {
-        let place = self.evaluate(argument);
-        let operand = self.operand(place);
-        self.operands.push(operand);
-    }
-
-    #[inline]
-    fn write_operands(&mut self, first: usize) {
-        // They are too few to repay a call to `memcpy`.
-        for &operand in &self.operands[first..] {
-            self.words.push(operand);
-        }
-        self.operands.truncate(first);
-    }
-
-    /// The operand for a place, after any instruction that has to fetch it.
-    #[inline]
-    pub(super) fn operand(&mut self, place: Place) -> u32 {
-        let (depth, word) = (place.depth(), place.word());
-        let links = self.depth - depth;
-        if links > operand::MOST_LINKS && depth > 0 {
-            return self.reach(links, word);
-        }
-        // Arithmetic rather than a match, since no branch here could be predicted.
-        let linked = links + u32::from(links >= 2) * (operand::DISTANT - 2);
-        // A constant's own frame bits include the root's.
-        word | std::hint::select_unpredictable(depth == 0, operand::ROOT, linked)
-    }
-
-    #[inline(never)]
-    fn reach(&mut self, links: u32, word: u32) -> u32 {
-        self.words.extend([Op::Reach.with(links), word]);
-        self.fresh_target().word()
     }
 }
 

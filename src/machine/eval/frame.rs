@@ -13,6 +13,8 @@ const LINK_BYTES: usize = 8;
 #[repr(transparent)]
 pub(super) struct Frame<'a>(pub(super) *mut Value<'a>);
 
+// SAFETY, for each unsafe method here: the frame was made by `new` in a heap that is still borrowed,
+// and the offset, operand or number of links is one that the compiler wrote for that frame.
 impl<'a> Frame<'a> {
     #[inline(always)]
     pub(super) fn new(parent: Self, slot_bytes: u32, memory: &mut Stretch, heap: &'a Heap) -> Self {

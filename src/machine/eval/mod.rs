@@ -7,6 +7,7 @@
 mod branch;
 mod code;
 mod compile;
+mod emit;
 mod frame;
 mod instruction;
 mod interpret;

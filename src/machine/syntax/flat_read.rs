@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use num_traits::ToPrimitive;
 use smallvec::SmallVec;
 
 use super::bits::BitReader;
@@ -21,8 +22,8 @@ pub(super) const ARRAY: u8 = 12;
 pub(in crate::machine) fn read_flat(bytes: &[u8]) -> Result<Tree, MalformedScript> {
     let heap = Heap::default();
     let mut bits = BitReader::new(bytes);
-    let mut number = || bits.word();
-    let version = Version([number()?, number()?, number()?]);
+    // These may be of any size and padded to any length; a huge one is just never available.
+    let version = Version([(); 3].map(|()| bits.natural().to_u64().unwrap_or(u64::MAX)));
     let leaves = Leaves {
         bits,
         heap: &heap,
@@ -152,11 +153,7 @@ impl<'a> Leaves<'a> {
     fn data(&mut self) -> Result<Value<'a>, MalformedScript> {
         let cbor = self.bits.byte_string(self.heap)?;
         // The node ignores whatever follows the first item.
-        let decoded = Data::from_cbor(cbor).or_else(|error| {
-            let mut first_item = minicbor::Decoder::new(cbor);
-            first_item.skip().map_err(|_| error)?;
-            Data::from_cbor(&cbor[..first_item.position()])
-        });
+        let decoded = Data::decode(&mut minicbor::Decoder::new(cbor));
         let decoded = decoded.map_err(|error| self.refuse(&format!("a Data constant: {error}")))?;
         // SAFETY: the value borrows only the shared bytes behind the handle, which `self.data` keeps.
         let value = data::load(unsafe { &*std::ptr::from_ref(&decoded) }, self.heap);

@@ -110,3 +110,28 @@ fn a_missing_cost_model_gives_no_verdict() {
     let run = program("(con unit ())").evaluate(&[], V3, &params, Budget::UNLIMITED);
     assert!(matches!(run.result, Err(EvalError::Undecided(_))));
 }
+
+#[test]
+fn extra_parameters_are_ignored() {
+    let long = with_costs(V3, 11, |values| values.extend([i64::MAX; 40]));
+    let text = "[(builtin scaleValue) (con integer 2) (con value [(#, [(#, 1)])])]";
+    let with_extras = program(text).evaluate(&[], V3, &long, Budget::UNLIMITED);
+    assert_eq!(with_extras, run(text));
+}
+
+#[test]
+fn a_cost_saturates_where_it_would_overflow() {
+    let limit = params(11).max_tx_units;
+    for count in [
+        "9223372036854775807",
+        "-9223372036854775808",
+        &"9".repeat(40),
+    ] {
+        let drop = program(&format!(
+            "[(force (builtin dropList)) (con integer {count}) (con (list unit) [])]"
+        ));
+        let run = drop.evaluate(&[], V3, &params(11), limit);
+        assert_eq!(run.result, Err(EvalError::BudgetExhausted { limit }));
+        assert_eq!(run.budget.cpu, Budget::UNLIMITED.cpu);
+    }
+}

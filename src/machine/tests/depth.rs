@@ -107,12 +107,16 @@ fn an_exponential_result_is_cut() {
     assert!(text.ends_with('…') && text.len() < (1 << 20) + 4);
 }
 
-#[test]
-fn exponential_data_is_walked_only_as_far_as_it_is_paid_for() {
+fn exponential_data() -> String {
     let cons = "(force (builtin mkCons))";
     let double =
         format!("[(lam x [(builtin listData) [{cons} x [{cons} x (con (list data) [])]]]) ");
-    let huge = nest(&double, "(con data (I 0))", "]", 100);
+    nest(&double, "(con data (I 0))", "]", 100)
+}
+
+#[test]
+fn exponential_data_is_walked_only_as_far_as_it_is_paid_for() {
+    let huge = exponential_data();
     let limit = Budget {
         cpu: 1_000_000_000,
         mem: 10_000_000,
@@ -130,4 +134,33 @@ fn exponential_data_is_walked_only_as_far_as_it_is_paid_for() {
         on_huge("[(builtin serialiseData) x]"),
         Err(EvalError::BudgetExhausted { limit })
     );
+}
+
+#[test]
+fn exponential_data_is_counted_only_as_far_as_it_is_paid_for() {
+    let limit = Budget {
+        cpu: 1_000_000_000,
+        mem: 1_000_000,
+    };
+    for builtin in ["(builtin unValueData)", "(force (builtin listToArray))"] {
+        let call = program(&format!("[{builtin} {}]", exponential_data()));
+        let run = call.evaluate(&[], V3, &params(11), limit);
+        assert_eq!(run.result, Err(EvalError::BudgetExhausted { limit }));
+        assert!(run.budget.mem < 2 * limit.mem, "{}", run.budget);
+    }
+}
+
+#[test]
+fn a_value_grows_by_as_many_coins_as_a_transaction_can_pay_for() {
+    let fill = program(
+        "[(lam again [again again (con integer 3000) (con value [])])
+          (lam again (lam n (lam value (case [(builtin equalsInteger) n (con integer 0)]
+            [again again [(builtin subtractInteger) n (con integer 1)]
+              [(builtin insertCoin)
+                [(builtin integerToByteString) (con bool True) (con integer 28) n]
+                (con bytestring #) n value]]
+            [(builtin valueContains) value value]))))]",
+    );
+    let run = fill.evaluate(&[], V3, &params(11), params(11).max_tx_units);
+    assert_eq!(run.result, Ok(true.into()));
 }

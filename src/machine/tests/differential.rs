@@ -89,3 +89,85 @@ fn a_difference_in_result_units_or_traces_is_noticed() {
     assert_eq!(base.difference(&base), None);
     assert!(others.iter().all(|other| base.difference(other).is_some()));
 }
+
+/// Says whether the run succeeded.
+#[track_caller]
+fn runs_as_on_uplc(text: &str, protocol: u32) -> bool {
+    let (program, params) = (program(text), super::params(protocol));
+    let limit = params.max_tx_units;
+    let ours = program.evaluate(&[], Language::V3, &params, limit);
+    let reference = program.evaluate_reference(&[], Language::V3, &params, limit);
+    assert_eq!(ours.difference(&reference.unwrap()), None, "{text}");
+    ours.result.is_ok()
+}
+
+/// A term that computes a `Value` from few names, so that its parts often meet and cancel.
+fn value(generator: &mut Generator, depth: usize) -> String {
+    if depth == 0 {
+        return "(con value [])".into();
+    }
+    let amount = match generator.below(30) {
+        0 => generator.pick(&[i128::MAX, i128::MIN, 1 << 64]),
+        _ => generator.pick(&[-1, 0, 1, 1, 2]),
+    };
+    let inner = value(generator, depth - 1);
+    match generator.below(8) {
+        0 => format!("[(builtin scaleValue) (con integer {amount}) {inner}]"),
+        1 => format!("[(builtin unValueData) [(builtin valueData) {inner}]]"),
+        2 => format!(
+            "[(builtin unionValue) {} {inner}]",
+            value(generator, depth / 2)
+        ),
+        _ => {
+            let coin = coin(generator);
+            format!("[(builtin insertCoin) {coin} (con integer {amount}) {inner}]")
+        }
+    }
+}
+
+fn coin(generator: &mut Generator) -> String {
+    let mut name = || match generator.below(60) {
+        0 => "00".repeat(33),
+        1 => "00".repeat(32),
+        _ => generator.pick(&["", "00", "0001", "01"]).into(),
+    };
+    format!("(con bytestring #{}) (con bytestring #{})", name(), name())
+}
+
+#[test]
+fn values_are_computed_and_priced_as_on_uplc() {
+    let succeeded = (0..200).filter(|&seed| {
+        let generator = &mut Generator::new(seed);
+        let whole = value(generator, 14);
+        let text = match generator.below(4) {
+            0 => format!("[(builtin lookupCoin) {} {whole}]", coin(generator)),
+            1 => format!("[(builtin valueContains) {whole} {}]", value(generator, 2)),
+            _ => whole,
+        };
+        runs_as_on_uplc(&text, 11)
+    });
+    assert!((60..190).contains(&succeeded.count()));
+}
+
+#[test]
+fn shifts_and_rotations_are_as_on_uplc() {
+    let wide = [
+        i64::MAX.into(),
+        i64::MIN.into(),
+        3 << 70,
+        -(5 << 70) - 1_i128,
+    ];
+    for builtin in ["shiftByteString", "rotateByteString"] {
+        for bytes in ["", "c5", "9d03e6"] {
+            for amount in [0, 1, 7, 8, 9, 23, 24, 25].into_iter().chain(wide) {
+                for amount in [amount, -amount] {
+                    let arguments = format!("(con bytestring #{bytes}) (con integer {amount})");
+                    assert!(runs_as_on_uplc(
+                        &format!("[(builtin {builtin}) {arguments}]"),
+                        10
+                    ));
+                }
+            }
+        }
+    }
+}

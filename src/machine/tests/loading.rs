@@ -230,3 +230,27 @@ fn strings_survive_printing() {
     let awkward = crate::machine::Term::string("\"\\\n\u{1}2\u{7f}é\u{1f600}");
     assert_eq!(term(&awkward.to_string()), awkward);
 }
+
+#[test]
+fn a_version_is_three_numbers_of_any_size() {
+    // The constant unit, after the major version and two zeros.
+    let with_major = |major: &[u8]| {
+        let program = Program::from_flat(&[major, &[0, 0, 0x49, 0x81]].concat()).unwrap();
+        let run = program.evaluate(&[], V3, &params(11), Budget::UNLIMITED);
+        run.result
+    };
+    let padded_one = [&[0x81][..], &[0x80; 12], &[0]].concat();
+    assert_eq!(with_major(&padded_one), Ok(().into()));
+    let huge = [&[0x81][..], &[0x80; 12], &[1]].concat();
+    assert!(matches!(with_major(&huge), Err(EvalError::Unrunnable(_))));
+}
+
+#[test]
+fn constr_and_case_need_version_1_1() {
+    for text in ["(constr 0)", "(case (error))"] {
+        let mut flat = program(text).to_flat().unwrap();
+        assert!(Program::from_flat(&flat).is_ok());
+        flat[1] = 0;
+        assert!(Program::from_flat(&flat).is_err());
+    }
+}

@@ -7,6 +7,7 @@ mod generate;
 mod loading;
 mod node_answers;
 mod observing;
+mod signatures;
 
 use super::{Evaluation, Program, Term};
 use crate::types::{Budget, CostModel, Language, Params};

@@ -69,6 +69,21 @@ fn values_exist_in_every_language_from_protocol_11() {
 }
 
 #[test]
+fn arrays_exist_in_every_language_from_protocol_11() {
+    let second = "[(force (builtin indexArray)) \
+                  [(force (builtin listToArray)) (con (list integer) [4, 5])] (con integer 1)]";
+    for language in [V1, V2, V3] {
+        let run = run_as(language, 11, second);
+        assert_eq!(run.result, Ok(5.into()));
+        assert!(run.budget.fits_within(params(11).max_tx_units));
+        assert!(matches!(
+            run_as(language, 10, second).result,
+            Err(EvalError::Malformed(_))
+        ));
+    }
+}
+
+#[test]
 fn integers_are_bounded_from_protocol_11() {
     let bound = num_bigint::BigInt::from(1) << 262_143_u32;
     let add = program("(lam x [(builtin addInteger) x (con integer 0)])");
@@ -195,6 +210,7 @@ fn serialise_data_forgets_how_its_argument_was_written() {
         ("8101", "9f01ff"),
         ("82d8669f0080ff02", "9fd8798002ff"),
         ("0102", "01"),
+        ("9f829f01ff02ffff", "9f9f9f01ff02ffff"),
     ] {
         let program = on_cbor("serialiseData", written).unwrap();
         let run = program.evaluate(&[], V3, &params(11), Budget::UNLIMITED);

@@ -121,11 +121,11 @@ pub(in crate::machine) fn size(data: Value<'_>, cap: i64) -> i64 {
 }
 
 /// The number of nodes, or `cap + 1` if there are more.
-pub(in crate::machine) fn node_count(data: Value<'_>, cap: usize) -> usize {
+pub(in crate::machine) fn node_count(data: Value<'_>, cap: i64) -> i64 {
     Walk::new(data)
         .filter(|visit| matches!(visit, Visit::Node(_)))
-        .take(cap + 1)
-        .count()
+        .take((cap + 1) as usize)
+        .count() as i64
 }
 
 /// Whether two values are equal, and the smaller of their [sizes](size). Past `cap` only the size counts.

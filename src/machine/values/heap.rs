@@ -6,10 +6,10 @@ use std::cell::{Cell, RefCell};
 use bumpalo::Bump;
 use num_bigint::BigInt;
 
-use super::Value;
+use super::{Assets, Value};
 use crate::machine::error::{EvalError, Fault};
 
-/// The most that a run may allocate. A run within the node's limits needs a few megabytes.
+/// The most that a run may allocate. A usual run at the node's limits needs a few megabytes.
 const MEMORY_LIMIT: usize = 1 << 30;
 
 /// The most that an idle thread keeps for its next run.
@@ -20,7 +20,7 @@ pub(crate) enum Object {
     Integer(BigInt),
     /// A BLS12-381 element; never one of the variants that hold an `Rc`.
     Curve(uplc::ast::Constant),
-    Assets(uplc::ast::Value),
+    Assets(Assets),
 }
 
 #[derive(Default)]
@@ -36,7 +36,7 @@ impl Heap {
         let bytes = match &object {
             Object::Integer(value) => value.bits() as usize / 8,
             Object::Curve(_) => 576,
-            Object::Assets(assets) => 128 * assets.total_size() + 512 * assets.outer_size(),
+            Object::Assets(assets) => assets.own_bytes(),
         };
         self.object_bytes
             .set(self.object_bytes.get() + bytes + size_of::<Object>());

@@ -123,6 +123,9 @@ pub(in crate::machine) fn load<'a>(data: &'a Data, heap: &'a Heap) -> Value<'a> 
 }
 
 /// Puts a `T`, which begins with a cell, at the end of a list. Only the cell's tail is initialised.
+///
+/// # Safety
+/// `link` must be valid for a write, and `T` a multiple of eight bytes.
 #[inline(always)]
 unsafe fn append<'a, T>(link: &mut Link<'a>, memory: &mut Stretch, heap: &'a Heap) -> *mut T {
     let cell = memory.take(size_of::<T>(), heap).cast::<Cell<'a>>();

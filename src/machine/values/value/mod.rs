@@ -1,8 +1,11 @@
 //! A run-time value in two machine words.
 //!
 //! An enum of references would take three words and could not turn `Data` into its contents by
-//! changing one byte. The constructors here are the only way to pair a tag with a pointer, and each
+//! changing one byte. The constructors in this module are the only way to pair a tag with a pointer, and each
 //! accessor checks the tag before it follows one.
+
+mod as_data;
+mod view;
 
 use std::marker::PhantomData;
 use std::num::NonZeroU64;
@@ -10,8 +13,9 @@ use std::num::NonZeroU64;
 use num_bigint::BigInt;
 use uplc::ast::Constant;
 
+pub(crate) use self::view::{DataNode, Mark, View};
 use super::list::Cell;
-use super::{DataNode, Heap, List, Mark, Object, Type, TypeId, Types, View};
+use super::{Heap, List, Object, Type, TypeId, Types};
 
 /// What a value is. Beside each tag: its `extra` field, then its `body`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -74,8 +78,8 @@ impl<'a> Value<'a> {
     /// The low byte of `head` is a tag.
     #[inline(always)]
     const fn from_words(head: u64, body: u64) -> Self {
-        // SAFETY: no tag is zero.
         Self {
+            // SAFETY: no tag is zero.
             head: unsafe { NonZeroU64::new_unchecked(head) },
             body,
             heap: PhantomData,
@@ -193,8 +197,10 @@ impl<'a> Value<'a> {
 
     #[inline]
     pub(in crate::machine) fn pair(of_type: TypeId, parts: [Self; 2], heap: &'a Heap) -> Self {
+        // Loading `Data` writes through this pointer, so it must not come from a shared reference.
+        let parts = std::ptr::from_mut(heap.bump.alloc(parts));
         // SAFETY: the heap is borrowed for `'a`.
-        unsafe { Self::pair_at(of_type, heap.bump.alloc(parts)) }
+        unsafe { Self::pair_at(of_type, parts) }
     }
 
     /// # Safety
@@ -202,21 +208,6 @@ impl<'a> Value<'a> {
     #[inline(always)]
     pub(super) unsafe fn pair_at(of_type: TypeId, parts: *const [Self; 2]) -> Self {
         Self::pointing(Tag::Pair, of_type.0, parts)
-    }
-
-    /// Where a `Data` list, map or constructor keeps the address of its first cell.
-    ///
-    /// # Safety
-    /// `data` must point at one of those.
-    #[inline(always)]
-    pub(super) unsafe fn first_cell_of(mut data: *mut Self) -> *mut u64 {
-        // SAFETY: as the caller says; a wide constructor points at its index and its fields.
-        unsafe {
-            if (*data).tag() == Tag::DataWideConstr {
-                data = (*data).pointer::<Self>().cast_mut().add(1);
-            }
-            &raw mut (*data).body
-        }
     }
 
     /// `parts` holds the fields, and after them the tag as an integer if it is `u32::MAX`.
@@ -341,123 +332,5 @@ impl<'a> Value<'a> {
             Tag::OpenedConstr => types.get(TypeId::OPENED_CONSTR),
             _ => Type::Data,
         })
-    }
-
-    /// Wraps an integer, bytes, a list of `Data` or a list of pairs of `Data`.
-    #[inline(always)]
-    pub(in crate::machine) fn to_data(self) -> Option<Self> {
-        Some(self.retagged(match (self.tag(), self.inner_type()) {
-            (Tag::Int, _) => Tag::DataInt,
-            (Tag::Bytes, _) => Tag::DataBytes,
-            (Tag::List, TypeId::DATA) => Tag::DataList,
-            (Tag::List, TypeId::DATA_PAIR) => Tag::DataMap,
-            (Tag::Object, TypeId::INTEGER) => Tag::DataBigInt,
-            _ => return None,
-        }))
-    }
-
-    /// `index` is an integer and `fields` holds `Data`.
-    #[inline(always)]
-    pub(in crate::machine) fn data_constr(index: Self, fields: List<'a>, heap: &'a Heap) -> Self {
-        let fields = Self::list(TypeId::DATA, fields);
-        match index.as_int().map(u32::try_from) {
-            Some(Ok(index)) => Self::pack(Tag::DataConstr, index, fields.body),
-            _ => Self::pair(TypeId::OPENED_CONSTR, [index, fields], heap)
-                .retagged(Tag::DataWideConstr),
-        }
-    }
-
-    /// What the matching `un..Data` builtin gives, if this `Data` has exactly that tag.
-    #[inline(always)]
-    pub(in crate::machine) fn open_if(self, tag: Tag) -> Option<Self> {
-        let opened = match tag {
-            Tag::DataConstr => Tag::OpenedConstr,
-            Tag::DataMap | Tag::DataList => Tag::List,
-            Tag::DataInt => Tag::Int,
-            Tag::DataBytes => Tag::Bytes,
-            Tag::DataBigInt => Tag::Object,
-            Tag::DataWideConstr => Tag::Pair,
-            _ => return None,
-        };
-        (self.tag() == tag).then(|| self.retagged(opened))
-    }
-
-    /// Which argument of `chooseData` this selects, counting from the constructor's.
-    #[inline(always)]
-    pub(in crate::machine) fn data_kind(self) -> Option<usize> {
-        match self.tag() {
-            Tag::DataBigInt => Some(3),
-            Tag::DataWideConstr => Some(0),
-            tag => (tag as usize).checked_sub(Tag::DataConstr as usize),
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn as_data(self) -> Option<DataNode<'a>> {
-        let list = |value: Self| Some(value.as_list()?.1);
-        let constr = |opened: Self| {
-            let [index, fields] = opened.as_pair()?;
-            Some(DataNode::Constr(index, list(fields)?))
-        };
-        match self.tag() {
-            Tag::DataConstr => constr(self.retagged(Tag::OpenedConstr)),
-            Tag::DataWideConstr => constr(self.retagged(Tag::Pair)),
-            Tag::DataMap => list(self.retagged(Tag::List)).map(DataNode::Map),
-            Tag::DataList => list(self.retagged(Tag::List)).map(DataNode::List),
-            Tag::DataInt => Some(DataNode::Int(self.retagged(Tag::Int))),
-            Tag::DataBigInt => Some(DataNode::Int(self.retagged(Tag::Object))),
-            Tag::DataBytes => self.retagged(Tag::Bytes).as_bytes().map(DataNode::Bytes),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    pub(crate) fn view(self) -> View<'a> {
-        let len = self.extra() as usize;
-        // SAFETY: each arm reads what its tag describes.
-        let view = unsafe {
-            match self.tag() {
-                Tag::Lambda | Tag::Builtin | Tag::Partial => Some(View::Function),
-                Tag::Delay => Some(View::Delay),
-                Tag::Constr => self.as_constr().map(|(tag, fields)| match tag {
-                    u32::MAX => {
-                        View::Constr((*self.pointer::<Self>().add(fields.len())).body, fields)
-                    }
-                    _ => View::Constr(tag.into(), fields),
-                }),
-                Tag::Int => self.as_int().map(View::Int),
-                Tag::Bytes => self.as_bytes().map(View::Bytes),
-                Tag::Text => Some(View::Text(std::str::from_utf8_unchecked(self.slice(len)))),
-                Tag::Unit => Some(View::Unit),
-                Tag::Bool => self.as_bool().map(View::Bool),
-                Tag::List => self.as_list().map(|(_, list)| View::List(list)),
-                Tag::Array => Some(View::Array(*self.pointer())),
-                Tag::Pair | Tag::OpenedConstr => self.as_pair().map(|[a, b]| View::Pair(a, b)),
-                Tag::Object => Some(match &*self.pointer() {
-                    Object::Integer(big) => View::BigInt(big),
-                    object => View::Opaque(object),
-                }),
-                _ => self.as_data().map(View::Data),
-            }
-        };
-        view.expect("every tag has a view")
-    }
-
-    pub(crate) fn mark(self) -> Mark {
-        if self.is_constant() {
-            Mark(self.head.get() as u32 >> 8)
-        } else {
-            Mark::NONE
-        }
-    }
-
-    pub(in crate::machine) fn marked(mut self, mark: Mark) -> Self {
-        if self.is_constant() {
-            self = Self::from_words(
-                self.head.get() & !0xffff_ff00 | u64::from(mark.0) << 8,
-                self.body,
-            );
-        }
-        self
     }
 }
