@@ -27,7 +27,7 @@ pub(crate) fn corpus_files(folder: &str, extension: &str) -> Vec<PathBuf> {
 }
 
 /// Each contender's seconds for one call. They take turns of a few calls, and each one's fastest
-/// turn counts, so that other work on the machine favours none of them.
+/// call counts, so that other work on the machine favours none of them.
 pub(crate) fn race<const N: usize>(mut contenders: [&mut dyn FnMut(); N]) -> [f64; N] {
     const ROUNDS: usize = 9;
     const CALLS: u32 = 3;
@@ -35,9 +35,11 @@ pub(crate) fn race<const N: usize>(mut contenders: [&mut dyn FnMut(); N]) -> [f6
     for _ in 0..ROUNDS {
         for (contender, best) in contenders.iter_mut().zip(&mut best) {
             contender();
-            let start = Instant::now();
-            (0..CALLS).for_each(|_| contender());
-            *best = best.min((start.elapsed() / CALLS).as_secs_f64());
+            for _ in 0..CALLS {
+                let start = Instant::now();
+                contender();
+                *best = best.min(start.elapsed().as_secs_f64());
+            }
         }
     }
     best

@@ -28,6 +28,10 @@ enum Repr {
 }
 
 impl Int {
+    /// Converting between digits and binary takes quadratic time. A whole transaction holds 40,000
+    /// digits, and the product of the two largest integers of protocol 11 has 158,000.
+    pub(crate) const MOST_DIGITS: usize = 200_000;
+
     /// The value, if it fits.
     pub fn to_i128(&self) -> Option<i128> {
         match self.0 {
@@ -104,7 +108,14 @@ impl PartialOrd for Int {
 impl FromStr for Int {
     type Err = String;
 
+    /// Reads up to 200,000 decimal digits.
     fn from_str(text: &str) -> Result<Self, String> {
+        if text.trim_start_matches(['+', '-']).len() > Self::MOST_DIGITS {
+            return Err(format!(
+                "an integer may have up to {} digits",
+                Self::MOST_DIGITS
+            ));
+        }
         (text.parse().map(Self::from_big)).map_err(|_| format!("{text:?} is not an integer"))
     }
 }

@@ -14,8 +14,10 @@
 //! # Ok::<(), plutus_test::machine::MalformedScript>(())
 //! ```
 //!
-//! Nothing here recurses on the depth of a program or a value. The limits, all far above what the
-//! node accepts, are 4,194,304 terms in a program and 1 GiB of memory in a run.
+//! Nothing here recurses on the depth of a program or a value. A program may have 4,194,304 terms,
+//! and an integer in text 200,000 digits, both far above what fits in a transaction. A run may take
+//! 1 GiB of memory; past that it is [undecided](EvalError::Undecided). The text of a result is cut
+//! at 1 MiB.
 
 // Two-word values and unchecked frames are what make the machine fast.
 #![allow(unsafe_code)]

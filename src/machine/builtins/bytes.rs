@@ -1,7 +1,8 @@
-//! Byte strings, shifts, text, Blake2b and Ed25519.
+//! Byte strings, shifts, text, SHA-2, Blake2b and Ed25519.
 
 use num_integer::Integer;
 use num_traits::ToPrimitive;
+use sha2::{Digest, Sha256};
 
 use super::Outcome;
 use crate::machine::Builtin::{self, *};
@@ -50,6 +51,7 @@ pub(super) fn compute<'a>(
         EqualsByteString => Value::bool(bytes(0) == bytes(1)),
         LessThanByteString => Value::bool(bytes(0) < bytes(1)),
         LessThanEqualsByteString => Value::bool(bytes(0) <= bytes(1)),
+        Sha2_256 => Value::bytes(heap.copy(&Sha256::digest(bytes(0)))),
         Blake2b_256 => Value::bytes(heap.copy(&blake2b_256(&[bytes(0)]))),
         Blake2b_224 => Value::bytes(heap.copy(&blake2b_224(&[bytes(0)]))),
         VerifyEd25519Signature => {

@@ -148,6 +148,7 @@ impl<'a> Runtime<'a> {
             | EqualsByteString
             | LessThanByteString
             | LessThanEqualsByteString
+            | Sha2_256
             | Blake2b_256
             | Blake2b_224
             | VerifyEd25519Signature

@@ -1,6 +1,5 @@
 //! The words, numbers and literals of the text syntax.
 
-use num_bigint::BigInt;
 use winnow::ascii::{digit1, hex_digit0, hex_digit1, multispace1, oct_digit1, till_line_ending};
 use winnow::combinator::{alt, delimited, opt, preceded, repeat, terminated};
 use winnow::error::EmptyError;
@@ -101,11 +100,8 @@ pub(super) fn natural(input: &mut &str) -> Parsed<u64> {
     digit1.parse_to().parse_next(input)
 }
 
-pub(super) fn integer(input: &mut &str) -> Parsed<BigInt> {
-    (opt(one_of(['+', '-'])), digit1)
-        .take()
-        .parse_to()
-        .parse_next(input)
+pub(super) fn integer<'a>(input: &mut &'a str) -> Parsed<&'a str> {
+    (opt(one_of(['+', '-'])), digit1).take().parse_next(input)
 }
 
 pub(super) fn hex_digits(input: &mut &str) -> Parsed<Vec<u8>> {

@@ -1,5 +1,6 @@
 //! Reading the text syntax. Nesting goes on explicit stacks, so any depth is safe.
 
+use std::str::FromStr;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -10,6 +11,7 @@ use super::constant::{Literals, Start, read_constant};
 use super::lex::{Lexer, hex_digits, integer, name, natural, string, word};
 use super::tree::{Constants, Storage};
 use super::{ConstantId, Token, Tree, Version};
+use crate::data::Int;
 use crate::machine::builtins::uncompress;
 use crate::machine::values::{Heap, Type, TypeId, Value};
 use crate::machine::{Builtin, MalformedScript};
@@ -197,10 +199,9 @@ impl<'a> Parser<'a> {
     }
 
     fn integer(&mut self) -> Result<Value<'a>, MalformedScript> {
-        Ok(Value::big_int(
-            self.lexer.expect(integer, "an integer")?,
-            self.heap,
-        ))
+        let digits = self.lexer.expect(integer, "an integer")?;
+        let number = Int::from_str(digits).map_err(|cause| self.refuse(&cause))?;
+        Ok(Value::big_int(number.to_big(), self.heap))
     }
 
     fn bytes(&mut self, prefix: &'static str) -> Result<Value<'a>, MalformedScript> {

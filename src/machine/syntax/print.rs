@@ -7,6 +7,7 @@ use std::fmt::{self, Write};
 use foldhash::HashMap;
 
 use super::{Binder, Node, Site, Tree};
+use crate::data::Int;
 use crate::machine::Builtin;
 use crate::machine::builtins::{compress, entries_of_assets};
 use crate::machine::values::{DataNode, Heap, List, Object, Type, TypeId, Types, Value, View};
@@ -267,8 +268,8 @@ impl<'a, 'p> Printer<'a, 'p> {
     fn write_literal(&mut self, value: Value<'a>) -> fmt::Result {
         match value.view() {
             View::Int(small) => write!(self.out, "{small}"),
-            // Its digits would be cut anyway, and take long to work out.
-            View::BigInt(big) if big.bits() / 4 > self.limit as u64 => {
+            // Its digits would be cut or could not be read back, and take long to work out.
+            View::BigInt(big) if big.bits() / 4 > self.limit.min(Int::MOST_DIGITS) as u64 => {
                 self.limit = self.out.len();
                 self.out.write_str("…")
             }

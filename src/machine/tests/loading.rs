@@ -254,3 +254,13 @@ fn constr_and_case_need_version_1_1() {
         assert!(Program::from_flat(&flat).is_err());
     }
 }
+
+#[test]
+fn a_huge_integer_is_neither_read_from_digits_nor_written_as_them() {
+    let text = format!("(program 1.0.0 (con integer {}))", "9".repeat(200_001));
+    let refusal = text.parse::<Program>().unwrap_err().to_string();
+    assert!(refusal.ends_with("an integer may have up to 200000 digits"));
+    let huge = crate::data::Int::from_big(num_bigint::BigInt::from(1) << 1_000_000);
+    let shown = crate::machine::Term::from(huge).to_string();
+    assert_eq!(shown, "(con integer …");
+}

@@ -26,7 +26,7 @@ pub(crate) enum Object {
 #[derive(Default)]
 pub(in crate::machine) struct Heap {
     pub(in crate::machine) bump: Bump,
-    /// Boxed, because values point at them.
+    /// Those in `bump` that have to be dropped.
     objects: RefCell<Vec<*mut Object>>,
     object_bytes: Cell<usize>,
 }
@@ -38,11 +38,10 @@ impl Heap {
             Object::Curve(_) => 576,
             Object::Assets(assets) => assets.own_bytes(),
         };
-        self.object_bytes
-            .set(self.object_bytes.get() + bytes + size_of::<Object>());
-        let object = Box::into_raw(Box::new(object));
+        self.object_bytes.set(self.object_bytes.get() + bytes);
+        let object = std::ptr::from_mut(self.bump.alloc(object));
         self.objects.borrow_mut().push(object);
-        // SAFETY: the box is freed only through `&mut self`.
+        // SAFETY: it is dropped and freed only through `&mut self`.
         unsafe { &*object }
     }
 
@@ -91,8 +90,8 @@ impl Heap {
     fn drop_objects(&mut self) {
         self.object_bytes.set(0);
         for object in self.objects.get_mut().drain(..) {
-            // SAFETY: it came from `Box::into_raw`, and `&mut self` has ended every borrow of it.
-            drop(unsafe { Box::from_raw(object) });
+            // SAFETY: `bump` still holds it, and `&mut self` has ended every borrow of it.
+            unsafe { object.drop_in_place() };
         }
     }
 }
@@ -141,7 +140,7 @@ impl Drop for Heap {
 #[cold]
 fn out_of_memory() -> Fault {
     EvalError::Undecided(format!(
-        "it needs more than the machine's {} GiB of memory; give it a smaller budget",
+        "it needs more than the machine's {} GiB of memory. It may never end; give it a smaller budget",
         MEMORY_LIMIT >> 30
     ))
     .into()
