@@ -35,6 +35,6 @@ pub use error::FileError;
 pub(crate) use error::excerpt;
 pub(crate) use json::cause_of;
 pub use script::is_blueprint;
-pub use utxos::{load_utxos, load_utxos_with_scripts};
+pub use utxos::{load_utxos, load_utxos_among, load_utxos_with_scripts};
 pub use utxos_out::{save_utxos, save_utxos_for_aiken, utxos_to_json};
 pub use walk::find;

@@ -1,6 +1,6 @@
 //! Reading UTxO sets from cardano-cli, Blockfrost and Ogmios.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use super::cbor::{decode_all, item};
@@ -36,9 +36,47 @@ pub fn load_utxos_with_scripts(
     path: impl AsRef<Path>,
     scripts: &[Script],
 ) -> Result<Vec<Utxo>, FileError> {
-    load(path.as_ref(), |bytes| {
+    load_set(
+        path.as_ref(),
+        Wanted {
+            scripts,
+            only: None,
+        },
+    )
+}
+
+/// [`load_utxos_with_scripts`], keeping only the outputs at `out_refs`. The others need no scripts.
+///
+/// # Errors
+/// As for [`load_utxos`].
+pub fn load_utxos_among(
+    path: impl AsRef<Path>,
+    out_refs: &BTreeSet<OutRef>,
+    scripts: &[Script],
+) -> Result<Vec<Utxo>, FileError> {
+    let mut utxos = load_set(
+        path.as_ref(),
+        Wanted {
+            scripts,
+            only: Some(out_refs),
+        },
+    )?;
+    utxos.retain(|utxo| out_refs.contains(&utxo.out_ref));
+    Ok(utxos)
+}
+
+/// What completes the entries that give a reference script by its hash.
+#[derive(Clone, Copy)]
+struct Wanted<'a> {
+    scripts: &'a [Script],
+    /// The only entries that will be kept, if not all are.
+    only: Option<&'a BTreeSet<OutRef>>,
+}
+
+fn load_set(path: &Path, wanted: Wanted<'_>) -> Result<Vec<Utxo>, FileError> {
+    load(path, |bytes| {
         without_repeats(with_content(bytes, |content| match content {
-            Content::Json(json) => from_json(json, scripts),
+            Content::Json(json) => from_json(json, wanted),
             _ => decode_all(&content.bytes()?, "a UTxO set", from_cbor),
         })?)
     })
@@ -69,12 +107,12 @@ fn from_cbor(input: &mut Reader<'_>) -> Decoded<Vec<Utxo>> {
     })
 }
 
-fn from_json(json: Json<'_>, scripts: &[Script]) -> Result<Vec<Utxo>, FileError> {
+fn from_json(json: Json<'_>, wanted: Wanted<'_>) -> Result<Vec<Utxo>, FileError> {
     if json.is_array() {
         let entry = |json: Json<'_>| match json.object()? {
             entry if entry.find("transaction").is_some() => ogmios(&entry),
             entry if entry.find("amount").is_some() => {
-                blockfrost(&entry, entry.get("tx_hash")?, scripts)
+                blockfrost(&entry, entry.get("tx_hash")?, wanted)
             }
             _ => Err(json.expected("a UTxO from Blockfrost or Ogmios")),
         };
@@ -82,7 +120,7 @@ fn from_json(json: Json<'_>, scripts: &[Script]) -> Result<Vec<Utxo>, FileError>
     }
     let root = json.object()?;
     if root.find("inputs").is_some() {
-        return blockfrost_transaction(&root, scripts);
+        return blockfrost_transaction(&root, wanted);
     }
     root.members
         .iter()
@@ -134,7 +172,7 @@ fn ogmios(entry: &Object<'_>) -> Result<Utxo, FileError> {
     )?))
 }
 
-fn blockfrost_transaction(root: &Object<'_>, scripts: &[Script]) -> Result<Vec<Utxo>, FileError> {
+fn blockfrost_transaction(root: &Object<'_>, wanted: Wanted<'_>) -> Result<Vec<Utxo>, FileError> {
     // The entries under a key that are collateral, and the others.
     let split = |key: &str, tx_id: Option<Json<'_>>| {
         let (mut collateral, mut others) = (Vec::new(), Vec::new());
@@ -143,7 +181,7 @@ fn blockfrost_transaction(root: &Object<'_>, scripts: &[Script]) -> Result<Vec<U
             let utxo = blockfrost(
                 &entry,
                 tx_id.map_or_else(|| entry.get("tx_hash"), Ok)?,
-                scripts,
+                wanted,
             )?;
             match entry.find("collateral").map(Json::text) {
                 Some("true") => collateral.push(utxo),
@@ -166,7 +204,7 @@ fn blockfrost_transaction(root: &Object<'_>, scripts: &[Script]) -> Result<Vec<U
     Ok([inputs, collateral, made].concat())
 }
 
-fn blockfrost(entry: &Object<'_>, tx_id: Json<'_>, scripts: &[Script]) -> Result<Utxo, FileError> {
+fn blockfrost(entry: &Object<'_>, tx_id: Json<'_>, wanted: Wanted<'_>) -> Result<Utxo, FileError> {
     let mut amounts = Amounts::default();
     for amount in entry.get("amount")?.array()? {
         let (unit, quantity) = (amount.get("unit")?, amount.get("quantity")?);
@@ -180,9 +218,12 @@ fn blockfrost(entry: &Object<'_>, tx_id: Json<'_>, scripts: &[Script]) -> Result
     }
     let mut output = Output::to(address(entry)?).value(amounts.finish(entry.get("amount")?)?);
     output.datum = datum(entry, "inline_datum", "data_hash")?;
-    if let Some(json) = entry.find("reference_script_hash") {
+    let out_ref = out_ref(tx_id, entry.get("output_index")?)?;
+    if let Some(json) = entry.find("reference_script_hash")
+        && wanted.only.is_none_or(|only| only.contains(&out_ref))
+    {
         let hash = ScriptHash(json.hash()?);
-        let supplied = scripts.iter().find(|script| script.hash() == hash).ok_or_else(|| {
+        let supplied = wanted.scripts.iter().find(|script| script.hash() == hash).ok_or_else(|| {
             json.error(format!(
                 "the reference script {hash} is given only by its hash, and fees and scripts depend \
                  on its bytes; save Blockfrost's /scripts/{hash}/cbor and pass that script to \
@@ -191,7 +232,7 @@ fn blockfrost(entry: &Object<'_>, tx_id: Json<'_>, scripts: &[Script]) -> Result
         })?;
         output.script = Some(supplied.clone());
     }
-    Ok(output.given_at(out_ref(tx_id, entry.get("output_index")?)?))
+    Ok(output.given_at(out_ref))
 }
 
 fn out_ref(tx_id: Json<'_>, index: Json<'_>) -> Result<OutRef, FileError> {

@@ -3,18 +3,19 @@
 mod report;
 mod scripts;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use plutus_test::env::TestEnvironment;
-use plutus_test::files::{load_transaction_cbor, load_utxos_with_scripts};
+use plutus_test::files::{load_transaction_cbor, load_utxos_among};
 use plutus_test::ledger::{Depth, Rule};
-use plutus_test::outcome::Verdict;
 use plutus_test::scenario::Scenario;
 use plutus_test::tx::Transaction;
-use plutus_test::types::{Address, NetworkId, Params, Slot, Utxo};
+use plutus_test::types::{Address, NetworkId, OutRef, Params, Slot, Utxo};
 
-use self::scripts::Override;
-use crate::terminal::{badge, print, print_json, rows};
+use self::report::Report;
+use self::scripts::{Held, Override};
+use crate::terminal::{badge, print, print_json};
 use crate::{Fallible, Status};
 
 /// Judge a transaction as a node would: every ledger rule, then every script
@@ -71,23 +72,81 @@ enum Network {
 
 pub(crate) fn run(options: &Options) -> Fallible<Status> {
     let cbor = load_transaction_cbor(&options.file)?;
-    let utxos = load_utxos_with_scripts(
-        &options.utxos,
-        &scripts::in_every_language(&options.scripts)?,
-    )?;
     let params = options.params.as_ref().map(Params::load).transpose()?;
     // Bytes that do not decode are refused, whatever else is assumed.
-    let major = params
-        .as_ref()
-        .unwrap_or(&Params::mainnet())
+    let protocol_major = (params.as_ref().unwrap_or(&Params::mainnet()))
         .protocol_version
         .major;
-    let tx = Transaction::from_cbor(&cbor, major).ok();
+    let tx = Transaction::from_cbor(&cbor, protocol_major).ok();
+    let supplied = scripts::in_every_language(&options.scripts)?;
+    let used = tx
+        .as_ref()
+        .map(|tx| inputs_of(tx, options))
+        .unwrap_or_default();
+    let utxos = load_utxos_among(&options.utxos, &used, &supplied)?;
 
     let mut assumed = Vec::new();
+    let env = environment(options, params, tx.as_ref(), &utxos, &mut assumed)?;
+    let (mut scenario, held) = (Scenario::replay(&cbor), Held::new(tx.as_ref(), &utxos));
+    for asked in options.overrides.iter().filter(|_| tx.is_some()) {
+        scenario = scenario.replace_script(asked.hash, asked.build(&held)?);
+    }
+    let depth = if options.scripts_only {
+        Depth::Invoke
+    } else {
+        Depth::Run
+    };
+    let judge = |scenario: &Scenario| {
+        env.simulate_at(scenario, depth)
+            .map_err(|error| error.message().to_owned())
+    };
+    let outcome = judge(&scenario)?;
+    let unbounded = held.freed_of_declared_units(scenario, &outcome);
+    let report = Report {
+        options,
+        id: tx.as_ref().map(Transaction::id),
+        protocol_major,
+        missing: used
+            .into_iter()
+            .filter(|&input| env.ledger().utxo(input).is_none())
+            .collect(),
+        unbounded: unbounded.and_then(|scenario| judge(&scenario).ok()),
+        outcome,
+        assumed,
+    };
+    let status = Status::passed_if(report.is_accepted());
+    if options.json {
+        print_json(&report.to_json())?;
+    } else {
+        print(format_args!("{} {}", badge(status), report.to_text()))?;
+    }
+    Ok(status)
+}
+
+/// The outputs that judging it looks at.
+fn inputs_of(tx: &Transaction, options: &Options) -> BTreeSet<OutRef> {
+    let body = tx.body();
+    let collateral = body.collateral.iter().filter(|_| !options.scripts_only);
+    (body
+        .inputs
+        .iter()
+        .chain(&body.reference_inputs)
+        .chain(collateral))
+    .copied()
+    .collect()
+}
+
+/// What a node would know, noting in `assumed` whatever the options and files do not tell.
+fn environment(
+    options: &Options,
+    params: Option<Params>,
+    tx: Option<&Transaction>,
+    utxos: &[Utxo],
+    assumed: &mut Vec<String>,
+) -> Fallible<TestEnvironment> {
     let mut env = match options
         .network
-        .map_or_else(|| infer_network(tx.as_ref(), &utxos, &mut assumed), Ok)?
+        .map_or_else(|| infer_network(tx, utxos, assumed), Ok)?
     {
         Network::Mainnet => TestEnvironment::mainnet(),
         Network::Preprod => TestEnvironment::preprod(),
@@ -97,62 +156,30 @@ pub(crate) fn run(options: &Options) -> Fallible<Status> {
     match params {
         Some(params) => env.ledger_mut().set_params(params),
         None => assumed.push(format!(
-            "the built-in parameters, at protocol version {major} (--params)"
+            "the built-in parameters, at protocol version {} (--params)",
+            env.ledger().params().protocol_version.major
         )),
     }
-    let mut scenario = Scenario::replay(&cbor);
-    if let Some(tx) = &tx {
-        for asked in &options.overrides {
-            scenario = scenario.replace_script(asked.hash, asked.build(tx, &utxos)?);
-        }
-        let slot = options.slot.map(Slot).unwrap_or_else(|| slot_for(tx, &env));
-        env.ledger_mut().set_slot(slot);
-        if !options.scripts_only {
-            assumed.extend(options.slot.is_none().then(|| format!("{slot} (--slot)")));
-            assumed.extend(
-                env.assume_state_for(tx)
-                    .iter()
-                    .map(|fact| format!("{fact}, as the transaction needs it")),
-            );
-        }
+    for utxo in utxos {
+        env.ledger_mut().insert_utxo(utxo.clone());
     }
-    utxos
-        .into_iter()
-        .for_each(|utxo| env.ledger_mut().insert_utxo(utxo));
-
-    let depth = if options.scripts_only {
+    let Some(tx) = tx else { return Ok(env) };
+    let slot = options.slot.map(Slot).unwrap_or_else(|| slot_for(tx, &env));
+    env.ledger_mut().set_slot(slot);
+    if options.scripts_only {
         // A surplus witness changes no run, and is what an unfinished transaction often has.
         env.waive(Rule::ExtraScript);
         env.waive(Rule::ExtraDatum);
-        Depth::Invoke
     } else {
-        Depth::Run
-    };
-    let outcome = env
-        .simulate_at(&scenario, depth)
-        .map_err(|error| error.message().to_owned())?;
-    let accepted = matches!(
-        outcome.verdict(),
-        Verdict::Accepted | Verdict::CollateralTaken
-    );
-    let status = Status::passed_if(accepted);
-    if options.json {
-        print_json(&report::json(
-            &outcome,
-            accepted,
-            tx.as_ref(),
-            major,
-            &assumed,
-        ))?;
-    } else {
-        print(format_args!(
-            "{} {}{}",
-            badge(status),
-            report::text(&outcome, tx.as_ref(), options),
-            rows("assumed", assumed)
-        ))?;
+        assumed.extend(options.slot.is_none().then(|| format!("{slot} (--slot)")));
+        let facts = env.assume_state_for(tx);
+        assumed.extend(
+            facts
+                .iter()
+                .map(|fact| format!("{fact}, as the transaction needs it")),
+        );
     }
-    Ok(status)
+    Ok(env)
 }
 
 fn infer_network(
@@ -163,10 +190,7 @@ fn infer_network(
     let Some(body) = tx.map(Transaction::body) else {
         return Ok(Network::Mainnet);
     };
-    let spent = utxos
-        .iter()
-        .filter(|utxo| body.inputs.binary_search(&utxo.out_ref).is_ok())
-        .map(|utxo| &utxo.output);
+    let spent = utxos.iter().map(|utxo| &utxo.output);
     let id = spent
         .chain(body.outputs.iter().map(|sized| &sized.output))
         .find_map(|output| match output.address {

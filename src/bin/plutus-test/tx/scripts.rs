@@ -1,15 +1,47 @@
-//! Scripts from files of their own: other builds, and those that a UTxO file only names.
+//! A transaction's scripts, and the files that supply or replace them.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use plutus_test::files::is_blueprint;
+use plutus_test::outcome::Outcome;
+use plutus_test::scenario::Scenario;
 use plutus_test::tx::Transaction;
 use plutus_test::types::{Language, Script, ScriptHash, Utxo};
 use plutus_test::validator::Validator;
 
 use crate::Fallible;
 use crate::options::validator_in;
+
+/// The scripts in a transaction and in its inputs.
+pub(super) struct Held(HashMap<ScriptHash, Script>);
+
+impl Held {
+    pub(super) fn new(tx: Option<&Transaction>, utxos: &[Utxo]) -> Self {
+        let witnessed = tx.into_iter().flat_map(|tx| &tx.witnesses().scripts);
+        let all = witnessed.chain(utxos.iter().flat_map(|utxo| &utxo.output.script));
+        Self(all.map(|script| (script.hash(), script.clone())).collect())
+    }
+
+    /// `scenario` with the whole transaction limit for each script that ran out of units, if any did.
+    pub(super) fn freed_of_declared_units(
+        &self,
+        scenario: Scenario,
+        outcome: &Outcome,
+    ) -> Option<Scenario> {
+        let exhausted = (outcome.runs().iter())
+            .filter(|run| run.error().is_some_and(|error| error.is_budget_exhausted()));
+        let mut scripts = exhausted
+            .filter_map(|run| self.0.get(&run.script_hash()))
+            .peekable();
+        scripts.peek()?;
+        // A replacement is not held to the declared units, and an earlier one takes precedence.
+        Some(scripts.fold(scenario, |scenario, script| {
+            scenario.replace_script(script.hash(), script.clone())
+        }))
+    }
+}
 
 /// `HASH=FILE` or `HASH=FILE#NAME`.
 #[derive(Clone)]
@@ -34,11 +66,9 @@ impl FromStr for Override {
 
 impl Override {
     /// The other build, with the language and parameters of the script that it replaces.
-    pub(super) fn build(&self, tx: &Transaction, utxos: &[Utxo]) -> Fallible<Validator> {
+    pub(super) fn build(&self, held: &Held) -> Fallible<Validator> {
         let Self { hash, file } = self;
-        let by_reference = utxos.iter().filter_map(|utxo| utxo.output.script.as_ref());
-        let mut all = tx.witnesses().scripts.iter().chain(by_reference);
-        let found = all.find(|script| script.hash() == *hash);
+        let found = held.0.get(hash);
         let (original, language) = found.zip(found.and_then(Script::language)).ok_or_else(|| {
             format!("--override: neither the transaction nor its inputs hold a Plutus script with the hash {hash}")
         })?;
