@@ -6,6 +6,8 @@ mod readme {}
 mod bindings {}
 #[doc = include_str!("../docs/budgets.md")]
 mod budgets {}
+#[doc = include_str!("../docs/debugging.md")]
+mod debugging {}
 #[doc = include_str!("../docs/files.md")]
 mod files {}
 #[doc = include_str!("../docs/ledger.md")]

@@ -2,10 +2,11 @@
 
 use super::TestEnvironment;
 use crate::data::{Data, FromData, ToData};
+use crate::explain::Explanation;
 use crate::machine::{EvalError, Evaluation, Program, Term};
-use crate::outcome::{Failure, FailureKind, Table, Verdict};
+use crate::outcome::{CallOutcome, Failure, FailureKind, Table, Verdict};
 use crate::trace::{Event, Role};
-use crate::types::Budget;
+use crate::types::{Budget, Language};
 
 /// The arguments of a call: a tuple of anything that is [`ToData`], passed as `Data` as exported
 /// functions expect, or an array of [`Term`]s, for plain constants.
@@ -92,9 +93,9 @@ impl TestEnvironment {
     /// With a report, if it fails or still waits for an argument.
     #[track_caller]
     pub fn call(&self, program: &Program, arguments: impl Arguments) -> Returned {
-        let (evaluation, caveats) =
+        let (call, caveats) =
             self.evaluate(program, arguments.into_terms(), |result| result.is_ok());
-        match evaluation {
+        match call.evaluation {
             Evaluation {
                 result: Ok(term),
                 budget,
@@ -108,7 +109,7 @@ impl TestEnvironment {
                     traces,
                 }
             }
-            failed => self.unexpected("the call to return a value", &failed),
+            _ => self.unexpected("the call to return a value", &call),
         }
     }
 
@@ -120,10 +121,11 @@ impl TestEnvironment {
     pub fn call_failing(&self, program: &Program, arguments: impl Arguments) -> Evaluation {
         let is_rejection =
             |result: &Result<_, _>| result.as_ref().is_err_and(EvalError::is_rejection);
-        let (evaluation, caveats) = self.evaluate(program, arguments.into_terms(), is_rejection);
-        if !is_rejection(&evaluation.result) {
-            self.unexpected("the call to fail", &evaluation);
+        let (call, caveats) = self.evaluate(program, arguments.into_terms(), is_rejection);
+        if !is_rejection(&call.evaluation.result) {
+            self.unexpected("the call to fail", &call);
         }
+        let evaluation = call.evaluation;
         self.session.pass(Some("call"), || {
             format!("failed as expected   {}{caveats}", evaluation.budget)
         });
@@ -136,7 +138,7 @@ impl TestEnvironment {
         program: &Program,
         arguments: Vec<Term>,
         is_expected: fn(&Result<Term, EvalError>) -> bool,
-    ) -> (Evaluation, Table) {
+    ) -> (CallOutcome, Table) {
         let call = match self.try_call(program.clone(), arguments) {
             Ok(call) => call,
             Err(problem) => self.setup_error(problem),
@@ -156,20 +158,24 @@ impl TestEnvironment {
         let mut caveats = Table::default();
         caveats.rows(
             "unchecked",
-            call.comparison
-                .and_then(|comparison| comparison.caveat("it")),
+            (call.comparison.as_ref()).and_then(|comparison| comparison.caveat("it")),
         );
-        (call.evaluation, caveats)
+        (call, caveats)
     }
 
     #[track_caller]
-    fn unexpected(&self, expected: &str, evaluation: &Evaluation) -> ! {
+    fn unexpected(&self, expected: &str, call: &CallOutcome) -> ! {
+        let (evaluation, params) = (&call.evaluation, self.ledger.params());
         let (verdict, got) = match &evaluation.result {
             Ok(term) => (Verdict::Accepted, format!("{term:.200}")),
             Err(error) => (Verdict::Rejected, error.to_string()),
         };
         let got = format!("{got}   {}", evaluation.budget);
         let mut failure = Failure::new(FailureKind::Verdict(verdict), expected, got);
+        let (program, arguments, limit) = (&call.program, &call.arguments, params.max_tx_units);
+        let why =
+            Explanation::of_program(evaluation, program, arguments, Language::V3, params, limit);
+        failure.table.rows("because", why);
         failure.table.traces(&evaluation.traces);
         self.session.fail(Some("call"), failure)
     }

@@ -15,6 +15,7 @@ mod recording;
 mod replay;
 mod session;
 mod state;
+mod traced;
 
 pub use call::{Arguments, Returned};
 #[cfg(feature = "proptest")]

@@ -1,6 +1,6 @@
 //! The one path from a scenario to an outcome, and on to the ledger.
 
-use super::{Step, TestEnvironment};
+use super::{Step, TestEnvironment, traced};
 use crate::complete::{Completed, Request, SetupError, complete};
 use crate::ledger::{
     Checks, Depth, Effects, Ledger, Rule, RuleSet, ScriptRun, Violation, validate,
@@ -162,6 +162,7 @@ impl TestEnvironment {
         }
         check_what_ran(parts, &outcome)?;
         self.compare_runs(&mut outcome)
+            .and_then(|()| traced::add_traces(&mut outcome, prepared.params()))
             .map_err(|problem| SetupError::new(parts.origin, problem))?;
         Ok(Tried {
             outcome,
@@ -206,6 +207,7 @@ impl Outcome {
             assumptions: Vec::new(),
             resolved: Vec::new(),
             replaced: Vec::new(),
+            params: ledger.shared_params(),
             chain: ledger.chain().clone(),
             slot: ledger.slot(),
         }
@@ -267,6 +269,7 @@ fn with_validator(parts: &Parts, run: ScriptRun) -> RunOutcome {
         run,
         validator,
         comparison: None,
+        traced: None,
     }
 }
 

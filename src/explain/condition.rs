@@ -191,31 +191,12 @@ impl<'a> Words<'_, 'a> {
             (Origin::Constant(_), View::Int(0)) => ("total", Some(run.exit(operand.route?).first)),
             _ => return None,
         };
-        let mut scopes = std::iter::successors(scope, |&scope| run.check(scope).scope).take(8);
-        let list = scopes.find_map(|scope| run.list_tested_by(scope))?;
+        let rest = (run.scopes_from(scope).take(8)).find_map(|scope| run.list_tested_by(scope))?;
+        let list = run.origins.whole(rest.origin).0;
         Some(format!(
             "the {noun} over {}",
             self.name(self.whole(list), &Type::Unknown)?
         ))
-    }
-}
-
-impl super::Inspection<'_> {
-    /// The list whose end a branch tests, even if it was first decoded into another form.
-    fn list_tested_by(&self, mut id: CheckId) -> Option<OriginId> {
-        for _ in 0..8 {
-            let check = self.check(self.asked(id));
-            if self.role(id) == super::Role::ListEnd {
-                return Some(self.origins.whole(check.operands[0].origin).0);
-            }
-            id = match check.test {
-                Test::Branch(super::Branch {
-                    route: Some(route), ..
-                }) if check.operands.is_empty() => self.exit(route).first,
-                _ => return None,
-            };
-        }
-        None
     }
 }
 

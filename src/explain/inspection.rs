@@ -22,6 +22,8 @@ pub(crate) struct Inspection<'a> {
     /// The branch in which the run stopped.
     pub(super) last_scope: Option<CheckId>,
     pub(super) result: Option<Operand<'a>>,
+    /// Whether every step of the run was followed.
+    pub(super) is_whole: bool,
 }
 
 pub(super) fn within_reach(limit: Budget) -> Budget {
@@ -83,6 +85,31 @@ impl<'a> Inspection<'a> {
 
     pub(super) fn exit(&self, route: Route) -> Exit {
         self.exits[route.0 as usize]
+    }
+
+    /// A branch and those that it is in, from the innermost.
+    pub(super) fn scopes_from(&self, scope: Option<CheckId>) -> impl Iterator<Item = CheckId> {
+        std::iter::successors(scope, |&scope| self.check(scope).scope)
+    }
+
+    /// Whether a `case` took a list apart.
+    pub(super) fn is_case_on_list(&self, id: CheckId) -> bool {
+        let check = self.check(id);
+        matches!((check.test, &check.operands[..]), (Test::Branch(branch), [list])
+            if branch.arm == 0 && matches!(list.value.view(), View::List(items) if !items.is_empty()))
+    }
+
+    /// What is left of the list whose end a check tests, even if it was first decoded into another form.
+    pub(super) fn list_tested_by(&self, mut id: CheckId) -> Option<Operand<'a>> {
+        for _ in 0..8 {
+            let check = self.check(self.asked(id));
+            id = match (check.test, &check.operands[..]) {
+                (_, &[list]) if self.role(id) == Role::ListEnd => return Some(list),
+                (Test::Branch(branch), []) => self.exit(branch.route?).first,
+                _ => return None,
+            };
+        }
+        None
     }
 
     /// The comparison whose answer a branch took, or else the check itself.

@@ -9,8 +9,11 @@
 //   and `run.paths_read()` give owned `Path`s.
 // - `Names` writes paths and values, and `Words` writes operands and conditions.
 
+mod blame;
 mod check;
 mod condition;
+mod difference;
+mod explanation;
 mod expression;
 mod held;
 mod inspection;
@@ -19,10 +22,14 @@ mod names;
 mod origin;
 mod path;
 mod replay;
+mod search;
+mod spending;
+mod statement;
 mod typed;
 
 pub(crate) use check::{Branch, Check, CheckId, Gives, Role, Test};
 pub(crate) use condition::Relation;
+pub use explanation::Explanation;
 pub(crate) use expression::Words;
 pub(crate) use inspection::{Inspection, inspect};
 pub(crate) use names::Names;

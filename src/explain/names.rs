@@ -1,9 +1,10 @@
 //! Paths and values in the ledger's, the blueprint's and the author's names.
 
 use super::ledger_types::Kind;
+use super::path::part_at;
 use super::typed::Type;
 use super::{Path, Root, Step, TxField};
-use crate::data::{Data, DataView};
+use crate::data::Data;
 use crate::machine::ScriptCall;
 use crate::types::{Language, Purpose, ScriptHash};
 use crate::validator::{Parameter, Schema, Validator};
@@ -21,6 +22,8 @@ pub(crate) struct Names {
     redeemer: Type,
     /// The datum schemas of the validators that hold inputs and outputs.
     holders: Vec<(ScriptHash, Schema)>,
+    /// The output that takes the sponsor's change, which no test means a script to find.
+    change: Option<usize>,
     pub(super) hides_positions: bool,
 }
 
@@ -49,7 +52,8 @@ impl Names {
             Some(schema) if is_wrapped => Type::Wrapped(schema),
             schema => schema.into(),
         };
-        self.parameters = Some(validator.parameters()).filter(|parameters| !parameters.is_empty());
+        self.parameters = Some(validator.parameters())
+            .filter(|all| !all.is_empty() || validator.interface_json().is_some());
         self.datum = validator.datum_schema();
         self.with_holder(validator, hash)
     }
@@ -61,13 +65,24 @@ impl Names {
         self
     }
 
+    pub(crate) fn with_sponsors_change(mut self, output: Option<usize>) -> Self {
+        self.change = output;
+        self
+    }
+
+    /// The position of what the sponsor added to the list at `path`.
+    pub(super) fn sponsors_item(&self, path: &Path) -> Option<usize> {
+        let is_outputs = path.steps.len() == 1 && self.tx_field(path) == Some(TxField::Outputs);
+        self.change.filter(|_| is_outputs)
+    }
+
     /// Writes `tx.outputs[_]` for `tx.outputs[0]`, to describe a check apart from any one run.
     pub(crate) fn without_positions(mut self) -> Self {
         self.hides_positions = true;
         self
     }
 
-    /// How many parameters the script has, if its blueprint lists any.
+    /// How many parameters the script has, if a blueprint or the test says.
     pub(crate) fn parameter_count(&self) -> Option<usize> {
         self.parameters.as_ref().map(Vec::len)
     }
@@ -142,14 +157,7 @@ impl Names {
             TxField::Outputs => &[list, item, 0, 0, 0],
             _ => return None,
         };
-        let hash = to_hash
-            .iter()
-            .try_fold(tx_info.clone(), |data, &position| match data.view() {
-                DataView::Constr(_, parts) | DataView::List(parts) => {
-                    parts.into_iter().nth(position)
-                }
-                _ => None,
-            })?;
+        let hash = part_at(tx_info.clone(), to_hash)?;
         let holder = self
             .holders
             .iter()

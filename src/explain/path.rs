@@ -1,6 +1,6 @@
 //! A place in a script's arguments.
 
-use crate::data::Data;
+use crate::data::{Data, DataView};
 use crate::types::Language;
 
 /// Where a path starts. V3 packs the datum and redeemer into the context, but their roots are the
@@ -89,6 +89,12 @@ impl TxField {
 }
 
 impl Path {
+    pub(super) fn then(&self, step: Step) -> Self {
+        let mut longer = self.clone();
+        longer.steps.push(step);
+        longer
+    }
+
     /// The field of the transaction that this is in, and the steps below that field.
     pub(crate) fn in_tx(&self, language: Language) -> Option<(TxField, &[Step])> {
         match (self.root, &self.steps[..]) {
@@ -98,4 +104,14 @@ impl Path {
             _ => None,
         }
     }
+}
+
+/// The field or item that these positions lead to, one inside another.
+pub(super) fn part_at(data: Data, positions: &[usize]) -> Option<Data> {
+    positions
+        .iter()
+        .try_fold(data, |data, &position| match data.view() {
+            DataView::Constr(_, parts) | DataView::List(parts) => parts.into_iter().nth(position),
+            _ => None,
+        })
 }

@@ -7,7 +7,7 @@ use crate::types::{Language, grouped, names};
 use crate::validator::{Schema, SchemaKind};
 
 /// The characters after which a value is cut short.
-const MOST_CHARACTERS: usize = 160;
+pub(super) const MOST_CHARACTERS: usize = 160;
 
 #[derive(Clone, Default)]
 pub(super) enum Type {
@@ -71,6 +71,13 @@ impl Type {
             }
             Self::Declared(schema) => Some(schema.constructor(index)?.name),
             Self::Unknown | Self::Wrapped(_) => None,
+        }
+    }
+
+    pub(super) fn field_count(&self, constructor: u64) -> Option<usize> {
+        match self {
+            Self::Declared(schema) => Some(schema.constructor(constructor)?.fields.len()),
+            _ => None,
         }
     }
 
@@ -169,7 +176,7 @@ impl Type {
                     format!(
                         "[{}]",
                         if positions || is_ada {
-                            keys.show(key)
+                            keys.show_key(key)
                         } else {
                             "_".into()
                         }
@@ -185,6 +192,16 @@ impl Type {
     /// A value on one line, cut short if it is long.
     pub(super) fn show(&self, data: &Data) -> String {
         shortened(self.show_whole(data))
+    }
+
+    /// A hash with no name, such as a policy, is known by its first digits.
+    fn show_key(&self, key: &Data) -> String {
+        match (self.show(key), key.view()) {
+            (text, DataView::Bytes(hash)) if text.starts_with('#') && hash.len() == 28 => {
+                format!("#{}", names::label(&hash))
+            }
+            (text, _) => text,
+        }
     }
 
     /// It recurses only as deep as the ledger's types go.
@@ -208,8 +225,14 @@ impl Type {
             }
             (_, DataView::Map(entries)) => {
                 let (keys, values) = self.entry();
-                let entry = |(key, value): &(Data, Data)| {
-                    format!("{}: {}", keys.show(key), values.show(value))
+                let entry = |(key, value): &(Data, Data)| match (self.kind(), &value.view()) {
+                    (Some(Kind::Value), DataView::Map(ada))
+                        if let [(_, lovelace)] = &ada[..]
+                            && *key == Data::bytes([]) =>
+                    {
+                        format!("lovelace: {}", values.show(lovelace))
+                    }
+                    _ => format!("{}: {}", keys.show_key(key), values.show(value)),
                 };
                 format!("{{{}}}", listed(&mut entries.iter().map(entry)))
             }

@@ -50,6 +50,10 @@ impl Ledger {
         &self.params
     }
 
+    pub(crate) fn shared_params(&self) -> Arc<Params> {
+        self.params.clone()
+    }
+
     /// Replaces the protocol parameters at once. Leaving protocol version 9 also clears each
     /// delegation to a DRep that is not registered, as that hard fork does.
     pub fn set_params(&mut self, params: Params) {

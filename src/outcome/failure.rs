@@ -17,6 +17,8 @@ pub enum FailureKind {
     Verdict(Verdict),
     /// The scripts cost more than the ceiling.
     Budget,
+    /// A script failed as expected, but not certainly for the expected cause.
+    Cause,
     /// The traces were not those expected.
     Traces,
     /// A waiver, or the allowance for an attack, was not needed.

@@ -3,7 +3,6 @@
 use super::{Failure, FailureKind, Outcome, RunOutcome, Verdict};
 use crate::complete::SetupError;
 use crate::ledger::{Depth, RuleSet};
-use crate::machine::can_trace;
 use crate::scenario::{Expected, FailureMode, Noted, Parts, Run, TraceCheck};
 
 /// Checks every expectation. `needed_elsewhere` are waivers that count as needed anyway.
@@ -13,6 +12,7 @@ pub(crate) fn judge(
     needed_elsewhere: RuleSet,
 ) -> Result<(), Failure> {
     let checked = check_verdict(parts, outcome)
+        .and_then(|()| check_causes(parts, outcome))
         .and_then(|()| check_budget(parts, outcome))
         .and_then(|()| check_traces(parts, outcome))
         .and_then(|()| check_waivers(parts, outcome, needed_elsewhere));
@@ -129,6 +129,26 @@ fn nothing_ran(parts: &Parts, what: &str) -> SetupError {
     )
 }
 
+fn check_causes(parts: &Parts, outcome: &Outcome) -> Result<(), Failure> {
+    let causes = &parts.expectation.causes;
+    if causes.is_empty() {
+        return Ok(());
+    }
+    let found: Vec<_> = (outcome.runs.iter())
+        .filter_map(|run| outcome.explanation_of(run))
+        .collect();
+    let is_found = |text: &&String| found.iter().any(|why| why.is_caused_by(text));
+    let Some(missing) = causes.iter().find(|text| !is_found(text)) else {
+        return Ok(());
+    };
+    let got = match found.iter().any(|why| why.cause().is_some()) {
+        true => "another cause",
+        false => "a failure whose cause is not certain, which matches no text",
+    };
+    let expected = format!("a cause containing `{missing}`");
+    Err(Failure::new(FailureKind::Cause, expected, got))
+}
+
 fn check_budget(parts: &Parts, outcome: &Outcome) -> Result<(), Failure> {
     match parts.expectation.budget {
         Some(_) if outcome.runs.is_empty() => Err(nothing_ran(parts, "a budget").into()),
@@ -145,7 +165,7 @@ fn check_budget(parts: &Parts, outcome: &Outcome) -> Result<(), Failure> {
 }
 
 fn check_traces(parts: &Parts, outcome: &Outcome) -> Result<(), Failure> {
-    let cannot_trace = |run: &&RunOutcome| !can_trace(&run.run.call.script);
+    let cannot_trace = |run: &&RunOutcome| !run.can_trace();
     for check in &parts.expectation.traces {
         if outcome.runs.is_empty() {
             return Err(nothing_ran(parts, "a trace").into());

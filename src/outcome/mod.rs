@@ -1,6 +1,7 @@
 //! What became of a transaction, whether that is what the test expected, and the report.
 
 mod call;
+mod explained;
 mod failure;
 mod judge;
 mod report;

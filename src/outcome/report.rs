@@ -93,7 +93,7 @@ impl Outcome {
         if self.runs.len() > 1 {
             table.row("script", run);
         }
-        table.rows("because", run.error());
+        table.rows("because", self.explanation_of(run));
         table.traces(run.traces());
         table.rows("datum", run.show_datum());
         table.row("redeemer", run.show_redeemer());

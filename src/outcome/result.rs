@@ -1,10 +1,14 @@
 //! Everything that is known about one transaction once it has been judged.
 
+use std::sync::Arc;
+
 use super::RunOutcome;
 use crate::complete::Assumption;
 use crate::ledger::{Depth, RuleSet, Violation};
 use crate::tx::{ActionId, Transaction};
-use crate::types::{Budget, Chain, Credential, Delta, OutRef, Output, ScriptHash, Slot, Utxo};
+use crate::types::{
+    Budget, Chain, Credential, Delta, OutRef, Output, Params, ScriptHash, Slot, Utxo,
+};
 use crate::validator::{AsValidator, Given};
 
 /// What the node would do with a transaction.
@@ -37,6 +41,7 @@ pub struct Outcome {
     pub(crate) resolved: Vec<Utxo>,
     /// The hashes whose scripts were replaced by another build.
     pub(crate) replaced: Vec<ScriptHash>,
+    pub(crate) params: Arc<Params>,
     pub(crate) chain: Chain,
     pub(crate) slot: Slot,
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::context::Subject;
 use crate::data::Data;
 use crate::ledger::ScriptRun;
-use crate::machine::EvalError;
+use crate::machine::{EvalError, can_trace};
 use crate::scenario::FailureMode;
 use crate::tx::Pointer;
 use crate::types::{Budget, ScriptHash, names};
@@ -18,6 +18,8 @@ pub struct RunOutcome {
     /// Its names and schemas, where the test gave them.
     pub(crate) validator: Option<Validator>,
     pub(crate) comparison: Option<Comparison>,
+    /// The traces of the validator's traced build, if the test gave one.
+    pub(crate) traced: Option<Vec<String>>,
 }
 
 /// What the second evaluator made of a run. A difference is an error, and so is not among these.
@@ -67,9 +69,18 @@ impl RunOutcome {
         self.run.evaluation.budget
     }
 
-    /// Its traces, in order.
+    /// Its traces, in order: those of the [traced build](Validator::with_traced), if there is one.
     pub fn traces(&self) -> &[String] {
-        &self.run.evaluation.traces
+        self.traced.as_ref().unwrap_or(&self.run.evaluation.traces)
+    }
+
+    /// Whether the script that gave [`traces`](Self::traces) has any to give.
+    pub(crate) fn can_trace(&self) -> bool {
+        let traced = self.traced.as_ref().and(self.validator.as_ref());
+        match traced.and_then(Validator::traced_script) {
+            Some(Ok(script)) => can_trace(&script),
+            _ => can_trace(&self.run.call.script),
+        }
     }
 
     /// What the second evaluator made of it, if both ran.

@@ -16,6 +16,7 @@ pub(crate) struct Expectation {
     pub(crate) any_verdict: bool,
     pub(crate) labels: Vec<Cow<'static, str>>,
     pub(crate) budget: Option<Budget>,
+    pub(crate) causes: Vec<String>,
     pub(crate) traces: Vec<TraceCheck>,
     pub(crate) function_result_allowed: bool,
 }
@@ -82,6 +83,30 @@ impl Scenario {
     #[track_caller]
     pub fn expect_failure_of(self, run: impl Into<Run>) -> Self {
         self.failing(Some(run.into()), None)
+    }
+
+    /// A script must fail, and the cause that a report would give under `because` must contain
+    /// `text`, with or without the values. It needs no traces. A cause that is not certain matches
+    /// nothing, and nor do the other items of a search.
+    ///
+    /// ```
+    /// use plutus_test::prelude::*;
+    ///
+    /// let blueprint = Blueprint::load("examples/marketplace/plutus.json")?;
+    /// let ticket = blueprint.validator("ticket").param(key("organizer"));
+    /// let forged = Scenario::new().mint(&ticket, "TICKET", 1, ()).signed_by(key("stranger"));
+    /// TestEnvironment::new().run(forged.expect_cause("tx.signers does not contain organizer"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[track_caller]
+    pub fn expect_cause(mut self, text: &str) -> Self {
+        if text.trim().is_empty() {
+            return self.mistake("every cause contains an empty text, so that asserts nothing");
+        }
+        if self.0.expectation.condition != Some(true) {
+            self.0.expectation.causes.push(text.into());
+        }
+        self.failing(None, None)
     }
 
     /// The failing script must run out of budget.

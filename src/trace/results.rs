@@ -74,7 +74,7 @@ impl Library {
             ending: ending(&run.run.evaluation),
             cpu: Wild::Is(run.budget().cpu),
             mem: Wild::Is(run.budget().mem),
-            traces: Wild::Is(run.traces().into()),
+            traces: Wild::Is(run.run.evaluation.traces.clone()),
         }
     }
 }

@@ -46,21 +46,8 @@ fn ledger() {
 #[test]
 #[ignore = "needs the corpus"]
 fn transactions() {
-    let root = folder("transactions");
-    let (mut tally, mut ledgers) = (Tally::default(), EmptyLedgers::default());
-    for path in ["complete", "missing-collateral"]
-        .iter()
-        .flat_map(|part| files(&root.join(part), "json"))
-    {
-        let case = json(&path);
-        let chain = match case["network"].as_str() {
-            Some("mainnet") => Chain::mainnet(),
-            Some("preprod") => Chain::preprod(),
-            Some("preview") => Chain::preview(),
-            other => panic!("unknown network {other:?}"),
-        };
-        let ledger = ledgers.for_case(&root, &case, chain);
-        let name = path.file_name().unwrap().display();
+    let mut tally = Tally::default();
+    for (name, ledger, case) in real_transactions() {
         match flaw_in_transaction(&case) {
             None => tally.record(name, replay(ledger, &case, None)),
             Some((flaw, rule)) => {
@@ -69,6 +56,23 @@ fn transactions() {
         }
     }
     tally.finish("transactions");
+}
+
+/// Each case with its name, and an empty ledger of its network and time.
+pub(crate) fn real_transactions() -> impl Iterator<Item = (String, Ledger, Json)> {
+    let (root, mut ledgers) = (folder("transactions"), EmptyLedgers::default());
+    let paths = ["complete", "missing-collateral"].map(|part| files(&root.join(part), "json"));
+    paths.into_iter().flatten().map(move |path| {
+        let case = json(&path);
+        let chain = match case["network"].as_str() {
+            Some("mainnet") => Chain::mainnet(),
+            Some("preprod") => Chain::preprod(),
+            Some("preview") => Chain::preview(),
+            other => panic!("unknown network {other:?}"),
+        };
+        let name = path.file_name().unwrap().display().to_string();
+        (name, ledgers.for_case(&root, &case, chain), case)
+    })
 }
 
 /// Reads each file of parameters once.

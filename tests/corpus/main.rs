@@ -8,6 +8,7 @@
 mod bindings;
 mod conformance;
 mod contexts;
+mod explanations;
 mod files;
 mod flaws;
 mod ledger;

@@ -14,6 +14,7 @@ mod completion;
 #[cfg(feature = "proptest")]
 mod conservation;
 mod contracts;
+mod explanations;
 mod growth;
 mod invalid_buys;
 mod negative;

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use plutus_test::data::Data;
+use plutus_test::explain::Explanation;
 use plutus_test::files::is_blueprint;
 use plutus_test::machine::{EvalError, Evaluation, Program, Term};
 use plutus_test::types::{Budget, Language, Params};
@@ -48,7 +49,7 @@ pub(crate) struct Options {
     /// transactions and the memory of 100]
     #[arg(long, value_name = "CPU,MEM", value_parser = parse_budget)]
     budget: Option<Budget>,
-    /// Print JSON with `ok`, `cpu`, `mem`, `result`, `traces` and `error`
+    /// Print JSON with `ok`, `cpu`, `mem`, `result`, `traces`, `error` and `because`
     #[arg(long)]
     json: bool,
 }
@@ -85,15 +86,12 @@ pub(crate) fn run(options: &Options) -> Fallible<Status> {
         mem: raise(params.max_tx_units.mem, USUAL_TRANSACTIONS.mem),
     };
 
-    let evaluation = program.evaluate(
-        &arguments,
-        language,
-        &params,
-        options.budget.unwrap_or(usual),
-    );
+    let limit = options.budget.unwrap_or(usual);
+    let evaluation = program.evaluate(&arguments, language, &params, limit);
     if let Err(undecided @ EvalError::Undecided(_)) = evaluation.result {
         return Err(undecided.into());
     }
+    let why = Explanation::of_program(&evaluation, &program, &arguments, language, &params, limit);
     let status = Status::passed_if(evaluation.result.is_ok());
     if options.json {
         print_json(&json!({
@@ -102,6 +100,7 @@ pub(crate) fn run(options: &Options) -> Fallible<Status> {
             "mem": evaluation.budget.mem,
             "result": evaluation.result.as_ref().ok().map(ToString::to_string),
             "error": evaluation.result.as_ref().err().map(ToString::to_string),
+            "because": why.as_ref().map(ToString::to_string),
             "traces": evaluation.traces,
         }))?;
     } else {
@@ -117,6 +116,7 @@ pub(crate) fn run(options: &Options) -> Fallible<Status> {
             ),
             rows("result", result.as_ref().ok()),
             rows("error", result.as_ref().err()),
+            rows("because", why),
             rows("traces", traces),
             rows("note", note(&evaluation, &params)),
         ];

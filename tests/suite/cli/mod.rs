@@ -95,7 +95,7 @@ fn eval_takes_every_form_of_program_and_argument() {
     desk.write("five.json", r#"{"int": 5}"#);
 
     let Budget { cpu, mem } = TestEnvironment::new().call(&program, (5,)).budget;
-    let expected = json!({ "ok": true, "cpu": cpu, "mem": mem, "result": "(con integer 6)", "traces": [], "error": null });
+    let expected = json!({ "ok": true, "cpu": cpu, "mem": mem, "result": "(con integer 6)", "traces": [], "error": null, "because": null });
     for file in [
         "a.uplc",
         "a.flat",

@@ -119,6 +119,7 @@ impl Report<'_> {
                 "mem": run.budget().mem,
                 "needs": self.needed_by(run).map(|units| json!({ "cpu": units.cpu, "mem": units.mem })),
                 "error": run.error().map(ToString::to_string),
+                "because": self.outcome.explanation_of(run).map(|why| why.to_string()),
                 "traces": run.traces(),
             })
         });
