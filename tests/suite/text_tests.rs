@@ -399,6 +399,81 @@ fn a_golden_log_is_written_only_on_request() {
 }
 
 #[test]
+fn a_rejection_says_why_and_its_cause_can_be_expected() {
+    let underpaid = BUY.replace("pay 50", "pay 49");
+    assert_mismatch(&underpaid, 6, &["because", "datum.price"]);
+    run(format!("{underpaid}expect cause \"datum.price\"")).unwrap();
+    assert_mismatch(
+        &format!("{underpaid}expect cause \"datum.price\", \"expires\""),
+        10,
+        &["not for this cause"],
+    );
+    assert_mismatch(
+        &format!("{BUY}expect cause \"datum.price\""),
+        10,
+        &["accepted it"],
+    );
+}
+
+#[test]
+fn a_traced_build_gives_traces_and_no_units() {
+    let plain = BUY.replace("pay 50", "pay 49") + "expect failure\n";
+    let traced = plain.replace(
+        "\"plutus.json\"",
+        "\"plutus.json\" traced \"plutus-traced.json\"",
+    );
+    let report = run(format!(
+        "{traced}expect trace \"seller_paid\"\nexpect no trace \"ends_before\"\ncheck: trace seller_paid"
+    ));
+    assert_eq!(report.unwrap().budget(), run(plain).unwrap().budget());
+    assert_mismatch(
+        &format!("{traced}expect no trace \"seller_paid\""),
+        11,
+        &["no trace containing"],
+    );
+}
+
+#[test]
+fn attacks_fail_a_flawed_sale_unless_allowed() {
+    let blueprint = std::path::absolute("examples/audit/plutus.json").unwrap();
+    let sale = |validator: &str, lines: &str| {
+        format!(
+            "blueprint {blueprint:?}\naccount seller\nscript shop = {validator}\n\
+             given lot at shop with datum Lot {{ seller, price: 50 ada }}\n\
+             tx buy\nspend lot with Buy\npay 50 ada to seller with datum lot\n{lines}"
+        )
+    };
+    let sound = run(sale("sale", "attack")).unwrap();
+    assert!(
+        sound
+            .audits()
+            .any(|(name, audit)| name == "buy" && audit.total().rejected > 0)
+    );
+    let found = ["redirect-payment", "add `allow RedirectPayment because"];
+    assert_mismatch(&sale("sale_any_payee", "attack"), 8, &found);
+    for name in ["redirect-payment", "RedirectPayment"] {
+        let allowed = format!("attack\nallow {name} because \"a gift\"");
+        run(sale("sale_any_payee", &allowed)).unwrap();
+        assert_mismatch(&sale("sale", &allowed), 9, &["remove this line"]);
+    }
+    assert_mistake(
+        &sale("sale", "allow add-dust because \"why\""),
+        8,
+        "add an `attack` line",
+    );
+    assert_mistake(
+        &sale("sale", "attack\nallow add-dsut because \"why\""),
+        9,
+        "did you mean `add-dust`?",
+    );
+    assert_mistake(
+        &sale("sale", "tx\npay 5 ada to seller\nattack"),
+        10,
+        "some attack to apply",
+    );
+}
+
+#[test]
 fn a_rebuilt_blueprint_is_followed() {
     let folder = Folder::new();
     let before = folder.test(BUY).run().unwrap().budget();

@@ -42,6 +42,10 @@ impl<'s> Block<'s> {
         }
     }
 
+    pub(super) fn has(&self, part: Part) -> bool {
+        self.parts.iter().any(|line| line.verb == Verb::Part(part))
+    }
+
     fn add(&mut self, line: Line<'s>) -> Result<()> {
         if self.parts.len() + 1 >= MOST_LINES {
             return Err(too_long(line.span));

@@ -60,10 +60,13 @@ pub(super) enum Part {
     ExpectExhausted,
     ExpectNonUnit,
     ExpectRefused,
+    ExpectCause,
     ExpectTrace,
     ExpectNoTrace,
     Budget,
     AllowFunction,
+    Attack,
+    AllowFinding,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -190,10 +193,13 @@ pub(super) const FORMS: &[(Verb, &str)] = {
         (part(P::ExpectExhausted), "expect budget exhausted"),
         (part(P::ExpectNonUnit), "expect result other than unit"),
         (part(P::ExpectRefused), "expect refused for <rule>..."),
+        (part(P::ExpectCause), "expect cause <text>..."),
         (part(P::ExpectTrace), "expect trace <text>..."),
         (part(P::ExpectNoTrace), "expect no trace <text>"),
         (part(P::Budget), "budget cpu <cpu> mem <mem>"),
         (part(P::AllowFunction), "allow function result"),
+        (part(P::Attack), "attack"),
+        (part(P::AllowFinding), "allow <attack> because <reason>"),
     ]
 };
 

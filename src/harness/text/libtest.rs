@@ -52,6 +52,9 @@ fn trial(path: PathBuf, print_log: bool) -> Trial {
         if let Some(log) = report.log() {
             println!("\n{log}");
         }
+        for (name, audit) in report.audits() {
+            println!("attacks on {name}: {audit}");
+        }
         for caveat in report.outcomes().iter().flat_map(Outcome::not_compared) {
             println!("{caveat}");
         }

@@ -11,7 +11,9 @@ use super::mistake::{Mistake, Result, Span};
 use super::scope::Scope;
 use super::term::Term;
 use super::wording::{failed, reworded};
+use crate::attack::Audit;
 use crate::complete::sponsor;
+use crate::env::TestEnvironment;
 use crate::ledger::Depth;
 use crate::outcome::{Failure, FailureKind};
 use crate::scenario::{Expectation, Expected, Noted, Scenario};
@@ -94,6 +96,7 @@ impl<'a> Plan<'a> {
             .help("add lines such as `spend`, `pay` or `without signer`"));
         }
         self.scenario.0.name = Some(name.into());
+        self.scenario.0.allowances.clear();
         self.marks
             .mark(&mut self.scenario.0, self.block.head.span)?;
         for line in lines {
@@ -197,6 +200,9 @@ impl<'a> Plan<'a> {
             Part::ExpectRefused => line
                 .all("rule")
                 .try_fold(s, |s, rule| Ok(s.expect_refused(rule.rule()?)))?,
+            Part::ExpectCause => {
+                terms("text").try_fold(s, |s, text| Ok(s.expect_cause(text?.text()?)))?
+            }
             Part::ExpectTrace => {
                 let texts = terms("text").collect::<Result<Vec<_>>>()?;
                 s.expect_traces_in_order(texts.iter().map(Term::text).collect::<Result<Vec<_>>>()?)
@@ -204,6 +210,14 @@ impl<'a> Plan<'a> {
             Part::ExpectNoTrace => s.expect_no_trace(term("text")?.text()?),
             Part::Budget => s.within_budget(budget()?),
             Part::AllowFunction => s.allow_function_result(),
+            Part::Attack => s,
+            Part::AllowFinding if !self.block.has(Part::Attack) => {
+                return Err((line
+                    .span
+                    .mistake("this transaction is not attacked, so there is nothing to allow"))
+                .help("add an `attack` line"));
+            }
+            Part::AllowFinding => s.allow(line.get("attack").attack()?, term("reason")?.text()?),
         };
         Ok(self)
     }
@@ -212,6 +226,29 @@ impl<'a> Plan<'a> {
     fn line(&self, kinds: &[Part]) -> Option<Span> {
         let is_one = |line: &&Line<'_>| kinds.iter().any(|kind| line.verb == Verb::Part(*kind));
         self.block.parts.iter().rfind(is_one).map(|line| line.span)
+    }
+
+    /// Tries the classic mistakes on the transaction.
+    pub(super) fn attack(&self, env: &TestEnvironment) -> Result<Audit> {
+        let line = self.line(&[Part::Attack]).unwrap_or(self.block.head.span);
+        env.check_attacks(&self.scenario).map_err(|failure| {
+            let report = failure.to_string();
+            let is_needless = |allowance: &&Line<'_>| {
+                let attack = allowance
+                    .optional("attack")
+                    .and_then(|name| name.attack().ok());
+                failure.kind() == FailureKind::Waiver
+                    && attack.is_some_and(|attack| report.contains(&format!("for {attack} to")))
+            };
+            failed(
+                self.block
+                    .parts
+                    .iter()
+                    .find(is_needless)
+                    .map_or(line, |allowance| allowance.span),
+                &failure,
+            )
+        })
     }
 
     /// `failure` at the line that it is about.
@@ -225,7 +262,9 @@ impl<'a> Plan<'a> {
                 ExpectExhausted,
                 ExpectNonUnit,
                 ExpectRefused,
+                ExpectCause,
             ]),
+            (_, FailureKind::Cause) => self.line(&[ExpectCause]),
             (_, FailureKind::Budget) => self.line(&[Budget]),
             (_, FailureKind::Traces) => self.line(&[ExpectTrace, ExpectNoTrace]),
             (_, FailureKind::Waiver) => self.line(&[Waive]),

@@ -9,6 +9,7 @@ use num_traits::Zero;
 use super::expression::{Expression, Syntax};
 use super::mistake::{Result, Span, one_of, short};
 use super::term::{Amount, Committed, Field, Meaning, Term, Unit};
+use crate::attack::Attack;
 use crate::complete::sponsor;
 use crate::data::Data;
 use crate::ledger::Rule;
@@ -55,6 +56,24 @@ impl<'s> Expression<'s> {
                 .span
                 .mistake("expected a name of letters, digits and `_`")),
         }
+    }
+
+    pub(super) fn attack(&self) -> Result<Attack> {
+        // A name with hyphens reads as a difference of words.
+        let words = match &self.syntax {
+            Syntax::Sum(parts) => parts
+                .iter()
+                .map(|(_, part)| part.word().unwrap_or("?"))
+                .collect(),
+            _ => vec![self.word().unwrap_or("?")],
+        };
+        let name = words.join("-");
+        short(&name).parse().map_err(|_| {
+            let names = || Attack::ALL.iter().map(|attack| attack.name());
+            (self.span.mistake("there is no such attack"))
+                .help("write the name that its finding has, such as `add-dust`")
+                .suggest(&name, names())
+        })
     }
 
     pub(super) fn rule(&self) -> Result<Rule> {

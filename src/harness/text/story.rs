@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::directive::{self, Variables};
 use super::expression::Syntax;
 use super::file::{Block, File, Step};
-use super::grammar::Statement;
+use super::grammar::{Part, Statement};
 use super::line::Line;
 use super::log;
 use super::mistake::{Mistake, Result, Span};
@@ -16,6 +16,7 @@ use super::plan::Plan;
 use super::scope::Scope;
 use super::term::{Committed, Meaning};
 use super::wording::failed;
+use crate::attack::Audit;
 use crate::complete::{Fact, sponsor};
 use crate::env::{Raised, TestEnvironment};
 use crate::ledger::Depth;
@@ -37,6 +38,8 @@ pub(super) struct Story<'a> {
     variables: Variables,
     /// The outcome of every `tx` and `but` so far.
     pub(super) outcomes: Vec<Outcome>,
+    /// What the attacks on each transaction found, by its name.
+    pub(super) audits: Vec<(String, Audit)>,
     /// The whole log, if anything needs it.
     pub(super) log: Option<String>,
 }
@@ -74,6 +77,7 @@ impl<'a> Story<'a> {
             waiting: BTreeMap::new(),
             variables: Variables::new(),
             outcomes: Vec::new(),
+            audits: Vec::new(),
             log: keep_log.then(String::new),
         }
     }
@@ -275,6 +279,7 @@ impl<'a> Story<'a> {
                 give(&mut self.env, &self.scope, funds)?;
             }
         }
+        let before = block.has(Part::Attack).then(|| self.env.clone());
         let outcome = self
             .env
             .check(&plan.scenario, plan.depth)
@@ -285,6 +290,9 @@ impl<'a> Story<'a> {
                 plan.blame(&failure)
             })?;
         self.outcomes.push(outcome.clone());
+        if let Some(before) = before {
+            self.audits.push((name.into(), plan.attack(&before)?));
+        }
         self.note(name, block, &outcome).map(|()| outcome)
     }
 

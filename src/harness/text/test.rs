@@ -8,6 +8,7 @@ use super::file::File;
 use super::mistake::Mistake;
 use super::story::Story;
 use super::{golden, with_unix_line_ends};
+use crate::attack::Audit;
 use crate::env::{Session, check_variables};
 use crate::files::{load_up_to, text_of};
 use crate::machine::Evaluator;
@@ -39,6 +40,7 @@ pub struct TextTest {
 #[derive(Clone, Debug)]
 pub struct TextReport {
     outcomes: Vec<Outcome>,
+    audits: Vec<(String, Audit)>,
     log: Option<String>,
     updated: Option<PathBuf>,
 }
@@ -131,6 +133,7 @@ impl TextTest {
         Ok(TextReport {
             updated: updated.map_err(|mistake| failure(mistake, &story.outcomes))?,
             outcomes: story.outcomes,
+            audits: story.audits,
             log: story.log.filter(|_| self.keep_log),
         })
     }
@@ -140,6 +143,13 @@ impl TextReport {
     /// The outcome of every `tx` and `but`, in the order of the file.
     pub fn outcomes(&self) -> &[Outcome] {
         &self.outcomes
+    }
+
+    /// The name of each transaction that has an `attack` line, and what became of its variants.
+    pub fn audits(&self) -> impl Iterator<Item = (&str, &Audit)> {
+        self.audits
+            .iter()
+            .map(|(name, audit)| (name.as_str(), audit))
     }
 
     /// The units that their scripts used together.

@@ -37,6 +37,12 @@ const ADVICE: &[(&str, &str)] = &[
     (r"Rule::(\w+) cannot be waived", "$1 cannot be waived"),
     (r"`\.expect_failure_of\(\.\.\)`", "`expect failure of ..`"),
     (r"; use `run`\)", "; remove it)"),
+    (
+        r#"`\.allow\(Attack::(\w+), ("[^"]*")\)` to the scenario"#,
+        "`allow $1 because $2`",
+    ),
+    (r"the `\.allow\(\.\.\)` at .*", "this line"),
+    (r"(runs a Plutus script), and is not a replay", "$1"),
     (r"`valid_(from|before)`", "`valid $1`"),
 ];
 
@@ -62,11 +68,14 @@ pub(super) fn failed(span: Span, failure: &Failure) -> Mistake {
     let headline = match failure.kind() {
         FailureKind::Verdict(_) => "the verdict is not the one expected",
         FailureKind::Budget => "the scripts cost more than the budget",
+        FailureKind::Cause => "the script failed, but not for this cause",
+        FailureKind::Attack => "an attack succeeds",
         FailureKind::Traces => "the traces are not those expected",
         FailureKind::Waiver => "an exception is not needed",
         FailureKind::State => "the assertion does not hold",
         _ => "the transaction fails the test",
     };
-    span.mismatch(headline)
-        .details(reworded(&failure.to_string()))
+    let mut mistake = span.mismatch(headline);
+    mistake.is_mismatch = failure.kind() != FailureKind::Setup;
+    mistake.details(reworded(&failure.to_string()))
 }

@@ -30,6 +30,10 @@ pub(super) fn run(path: &Path, options: &Options) -> Option<Finding> {
             if let Some(golden) = report.updated_golden() {
                 finding.note(format_args!("wrote {}", golden.display()));
             }
+            let audits = report
+                .audits()
+                .map(|(name, audit)| format!("attacks on {name}: {audit}"));
+            finding.notes.extend(audits);
             for run in report.outcomes().iter().flat_map(Outcome::runs) {
                 finding.count(run, run.comparison());
             }
