@@ -37,6 +37,8 @@
 // The derives name this crate by its public path.
 extern crate self as plutus_test;
 
+#[cfg(feature = "report")]
+pub mod analysis;
 pub mod attack;
 pub mod complete;
 pub mod context;

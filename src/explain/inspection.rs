@@ -26,7 +26,7 @@ pub(crate) struct Inspection<'a> {
     pub(super) is_whole: bool,
 }
 
-pub(super) fn within_reach(limit: Budget) -> Budget {
+pub(crate) fn within_reach(limit: Budget) -> Budget {
     Budget {
         cpu: limit.cpu.min(REACH.cpu),
         mem: limit.mem.min(REACH.mem),

@@ -31,7 +31,7 @@ pub(crate) use check::{Branch, Check, CheckId, Gives, Role, Test};
 pub(crate) use condition::Relation;
 pub use explanation::Explanation;
 pub(crate) use expression::Words;
-pub(crate) use inspection::{Inspection, inspect};
+pub(crate) use inspection::{Inspection, inspect, within_reach};
 pub(crate) use names::Names;
 pub(crate) use origin::{Operand, Origin, OriginId, Origins};
 pub(crate) use path::{Path, Root, Step, TxField};

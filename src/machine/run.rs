@@ -299,9 +299,25 @@ impl ScriptCall {
             })
     }
 
-    /// Runs `program`, such as a mutant, in place of the script's own.
-    pub(crate) fn run_with(&self, program: &Program, params: &Params) -> Evaluation {
-        self.run_watched(program, params, None)
+    /// The verdict when `overruler` may change the answers that it gets.
+    #[cfg(feature = "report")]
+    pub(crate) fn run_overruled(
+        &self,
+        params: &Params,
+        overruler: super::eval::Overruler<'_>,
+    ) -> Result<(), EvalError> {
+        let program = Program::of(&self.script)?;
+        let language = script::language_of(&self.script)?;
+        let ready = Ready::new(&program, language, params, self.limit)?;
+        with_scratch(|heap, workspace| {
+            let arguments = self.load(&[], data::load(&self.tx_info, heap), heap);
+            let mut machine = ready.machine(Mode::Stepped, &workspace.heap);
+            machine.recorder.insert(Recorder::default()).overruler = Some(overruler);
+            let result = machine.run(arguments, &mut workspace.stack);
+            let evaluation = verdict(language)(evaluation(&machine, result));
+            workspace.heap.reset();
+            evaluation.result.map(drop)
+        })
     }
 
     /// Runs `program`, usually [`Program::of`] the script, and shows `watcher` everything that the

@@ -4,6 +4,7 @@ mod eval;
 mod export;
 mod init;
 mod options;
+mod report;
 mod run;
 mod terminal;
 mod tx;
@@ -21,6 +22,7 @@ use clap::Parser;
 Examples:
   plutus-test init tests --blueprint plutus.json    start a test crate for your validators
   plutus-test run target/traces                     run the test files in a folder
+  plutus-test report target/traces --mutants        see what recorded tests miss
   plutus-test tx tx.signed --utxos utxos.json       see what a node would say, and why
   plutus-test eval program.uplc --arg '{\"int\":5}'   run a program, and see its units
 
@@ -30,6 +32,7 @@ The exit status is 0 for a pass, 1 for a failed verdict and 2 for bad input."
 enum Verb {
     Init(init::Options),
     Run(run::Options),
+    Report(report::Options),
     Tx(tx::Options),
     Eval(eval::Options),
     Export(export::Options),
@@ -59,6 +62,7 @@ fn main() -> ExitCode {
         .and_then(|_| match verb {
             Verb::Init(options) => init::run(&options),
             Verb::Run(options) => run::run(&options),
+            Verb::Report(options) => report::run(&options),
             Verb::Tx(options) => tx::run(&options),
             Verb::Eval(options) => eval::run(&options),
             Verb::Export(options) => export::run(&options),

@@ -288,6 +288,9 @@ impl<'a> Machine<'a> {
                 arm,
                 arms,
             });
+            if (arm, arms) == (0, 2) && subject.as_list().is_some() && recorder.overrules() {
+                return Ok((1, &[]));
+            }
             if subject.is_constant() {
                 let marked = (parts.iter().enumerate()).map(|(position, &value)| {
                     value.marked(recorder.push(Event::Part {

@@ -19,4 +19,6 @@ pub(super) use code::{Code, Mode};
 pub(super) use frame::Stack;
 pub(super) use machine::Machine;
 pub(crate) use record::Event;
+#[cfg(feature = "report")]
+pub(super) use record::Overruler;
 pub(super) use record::Recorder;

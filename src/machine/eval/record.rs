@@ -56,8 +56,13 @@ pub(crate) enum Event<'a> {
     Exit,
 }
 
+/// Decides whether a run gets the opposite of a true answer. It is asked after each builtin that
+/// gives a boolean and each branch on a list with items, and sees the events since it was last asked.
+pub(crate) type Overruler<'o> = &'o mut dyn FnMut(&[Event<'_>]) -> bool;
+
 #[derive(Default)]
 pub(in crate::machine) struct Recorder<'a> {
+    pub(in crate::machine) overruler: Option<Overruler<'a>>,
     events: Vec<Event<'a>>,
     /// For each open function, how many continuations were waiting when it began.
     open: Vec<usize>,
@@ -71,6 +76,15 @@ impl<'a> Recorder<'a> {
 
     pub(super) fn bytes(&self) -> usize {
         size_of_val(&self.events[..])
+    }
+
+    /// Whether the run is to go against the answer in the latest event.
+    pub(super) fn overrules(&mut self) -> bool {
+        self.overruler.as_mut().is_some_and(|overruler| {
+            let overruled = overruler(&self.events);
+            self.events.clear();
+            overruled
+        })
     }
 
     /// Gives the result as the script goes on to see it.
@@ -98,9 +112,15 @@ impl<'a> Recorder<'a> {
                     arm,
                     arms: arguments.len() - 1,
                 });
+                if builtin == Builtin::ChooseList && arm == 1 && self.overrules() {
+                    return Some(arguments[1]);
+                }
                 result
             }
-            None if builtin != Builtin::Trace => result.marked(mark),
+            None if builtin != Builtin::Trace => match result.as_bool() {
+                Some(holds) if self.overrules() => Value::bool(!holds),
+                _ => result.marked(mark),
+            },
             _ => result,
         })
     }
