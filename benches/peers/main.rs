@@ -12,6 +12,8 @@ mod market;
 #[cfg(feature = "proptest")]
 mod property;
 mod sizes;
+#[cfg(feature = "report")]
+mod report;
 mod support;
 #[cfg(feature = "cli")]
 mod text;
@@ -32,6 +34,8 @@ const TOPICS: &[(&str, fn())] = &[
     ("text", text::run),
     ("traces", traces::run),
     ("attacks", attacks::run),
+    #[cfg(feature = "report")]
+    ("report", report::run),
 ];
 
 fn main() {

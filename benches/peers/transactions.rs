@@ -11,13 +11,7 @@ use serde_json::Value as Json;
 use crate::support::{corpus, corpus_files, geometric_mean, race};
 
 pub(crate) fn run() {
-    let paths = ["complete", "missing-collateral"]
-        .map(|name| corpus_files(&format!("transactions/{name}"), "json"));
-    let cases: Vec<_> = paths
-        .iter()
-        .flatten()
-        .map(|path| Case::read(path))
-        .collect();
+    let cases = Case::all();
 
     // `uplc` panics on some transactions; those and the ones that either side refuses are left out.
     let hook = std::panic::take_hook();
@@ -53,15 +47,22 @@ pub(crate) fn run() {
     );
 }
 
-struct Case {
-    tx: Vec<u8>,
-    utxos: Vec<(Vec<u8>, Vec<u8>)>,
+#[derive(Clone)]
+pub(crate) struct Case {
+    pub(crate) tx: Vec<u8>,
+    pub(crate) utxos: Vec<(Vec<u8>, Vec<u8>)>,
     params: Params,
     chain: Chain,
     cost_models_cbor: Vec<u8>,
 }
 
 impl Case {
+    pub(crate) fn all() -> Vec<Self> {
+        let paths = ["complete", "missing-collateral"]
+            .map(|name| corpus_files(&format!("transactions/{name}"), "json"));
+        paths.iter().flatten().map(|path| Self::read(path)).collect()
+    }
+
     fn read(path: &Path) -> Self {
         let case: Json = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
         let bytes = |json: &Json| hex::decode(json.as_str().unwrap()).unwrap();
@@ -97,14 +98,17 @@ impl Case {
         }
     }
 
-    fn ours(&self) -> bool {
+    pub(crate) fn env(&self) -> TestEnvironment {
         let utxos = (self.utxos.iter()).map(|(input, output)| {
             Output::from_cbor(output)
                 .unwrap()
                 .given_at(OutRef::from_cbor(input).unwrap())
         });
-        let mut env = TestEnvironment::fork(self.chain.clone(), self.params.clone(), utxos);
-        env.check(&Scenario::replay(&self.tx), Depth::Invoke)
+        TestEnvironment::fork(self.chain.clone(), self.params.clone(), utxos)
+    }
+
+    fn ours(&self) -> bool {
+        self.env().check(&Scenario::replay(&self.tx), Depth::Invoke)
             .is_ok()
     }
 

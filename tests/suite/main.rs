@@ -21,6 +21,8 @@ mod negative;
 #[cfg(feature = "proptest")]
 mod properties;
 mod purposes;
+#[cfg(feature = "report")]
+mod reports;
 #[cfg(feature = "proptest")]
 mod stateful;
 #[cfg(feature = "text-tests")]

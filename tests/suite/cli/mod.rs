@@ -13,14 +13,14 @@ use crate::contracts::*;
 use crate::traces::{record, recorded_buy};
 
 /// A folder to work in.
-struct Desk(tempfile::TempDir);
+pub(crate) struct Desk(pub(crate) tempfile::TempDir);
 
 impl Desk {
     fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
 
-    fn path(&self, name: &str) -> PathBuf {
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
@@ -58,7 +58,7 @@ impl Desk {
 
     /// What it prints, on both streams. `␣` is a space inside an argument.
     #[track_caller]
-    fn run(&self, status: i32, line: &str) -> String {
+    pub(crate) fn run(&self, status: i32, line: &str) -> String {
         let ran = self.command(line).output().unwrap();
         let printed = String::from_utf8([ran.stdout, ran.stderr].concat()).unwrap();
         assert_eq!(ran.status.code(), Some(status), "{line}\n{printed}");
@@ -67,12 +67,12 @@ impl Desk {
     }
 
     #[track_caller]
-    fn says(&self, status: i32, line: &str, mentions: &[&str]) {
+    pub(crate) fn says(&self, status: i32, line: &str, mentions: &[&str]) {
         assert_mentions(&self.run(status, line), mentions);
     }
 
     #[track_caller]
-    fn json(&self, status: i32, line: &str) -> Json {
+    pub(crate) fn json(&self, status: i32, line: &str) -> Json {
         self.run(status, &format!("{line} --json")).parse().unwrap()
     }
 }
