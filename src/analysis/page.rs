@@ -313,7 +313,7 @@ fn validator((index, validator): (usize, &ValidatorReport)) -> Html {
             &|mutant| !mutant.is_gap() && !is_noticed(mutant),
         ),
         unreached(
-            "Unreached decoding and helpers",
+            "Unreached decoding, loops and helpers",
             "No comparison of values was found in it, and it is not scored.",
             false,
         ),

@@ -106,7 +106,7 @@ fn one_callers_tests_do_not_cover_a_shared_helper_for_another() {
 #[test]
 fn decoding_and_lookups_are_not_scored_and_unreached_actions_are() {
     let report = report(buys());
-    assert_eq!(check(&report, "spend Buy", "datum is Listing").kind, Kind::Decoding);
+    assert_eq!(check(&report, "spend Buy", "redeemer has 0 fields").kind, Kind::Decoding);
     assert_eq!(check(&report, "spend Buy", "value.keys[_]").kind, Kind::Control);
     let market = &report.validators[0];
     let logic = market.checks.iter().filter(|check| check.kind == Kind::Logic).count();
