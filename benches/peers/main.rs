@@ -11,9 +11,9 @@ mod machine_loops;
 mod market;
 #[cfg(feature = "proptest")]
 mod property;
-mod sizes;
 #[cfg(feature = "report")]
 mod report;
+mod sizes;
 mod support;
 #[cfg(feature = "cli")]
 mod text;

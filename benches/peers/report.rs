@@ -18,7 +18,10 @@ const LARGE_RUNS: usize = 100;
 pub(crate) fn run() {
     let (seconds, report) = timed(record_the_example);
     println!("seconds mutants-marketplace {seconds:.3}");
-    println!("count mutants-marketplace {}", report.mutation.expect("mutants ran").total);
+    println!(
+        "count mutants-marketplace {}",
+        report.mutation.expect("mutants ran").total
+    );
 
     let (seconds, report) = timed(record_a_large_script);
     let script = &report.validators[0];
@@ -36,7 +39,10 @@ pub(crate) fn run() {
     let (many, report) = timed(|folder| record_buys(10_000, folder));
     println!("seconds report-10000-traces {many:.2}");
     println!("ratio report-10000-traces {:.2}", many / (10.0 * few));
-    println!("count report-10000-traces-page-bytes {}", report.to_html().len());
+    println!(
+        "count report-10000-traces-page-bytes {}",
+        report.to_html().len()
+    );
 }
 
 fn timed(record: impl FnOnce(&Path)) -> (f64, Report) {
@@ -55,11 +61,21 @@ fn record_the_example(folder: &Path) {
         .env("PLUTUS_TEST_RECORD", folder)
         .output()
         .expect("Cargo starts");
-    assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
+    assert!(
+        ran.status.success(),
+        "{}",
+        String::from_utf8_lossy(&ran.stderr)
+    );
 }
 
 /// Records one test, on a thread of its own, whose name it takes.
-fn record(folder: &Path, number: usize, mut env: TestEnvironment, scenario: &Scenario, depth: Depth) {
+fn record(
+    folder: &Path,
+    number: usize,
+    mut env: TestEnvironment,
+    scenario: &Scenario,
+    depth: Depth,
+) {
     let test = || {
         env.start_trace();
         env.check(scenario, depth).expect("it goes as expected");
@@ -77,7 +93,13 @@ fn record_buys(count: usize, folder: &Path) {
         let (price, short) = (PRICE + number as u64, number as u64 % 2);
         let lot = MARKET.output(listing(price)).given("lot");
         let scenario = buy(&lot, price - short).expect_accepted_if(short == 0);
-        record(folder, number, TestEnvironment::new(), &scenario, Depth::Run);
+        record(
+            folder,
+            number,
+            TestEnvironment::new(),
+            &scenario,
+            Depth::Run,
+        );
     }
 }
 
@@ -85,23 +107,45 @@ fn record_buys(count: usize, folder: &Path) {
 /// each test.
 fn record_a_large_script(folder: &Path) {
     let cost = |case: &Case| {
-        let outcome = case.env().simulate_at(&Scenario::replay(&case.tx), Depth::Invoke).ok()?;
+        let outcome = case
+            .env()
+            .simulate_at(&Scenario::replay(&case.tx), Depth::Invoke)
+            .ok()?;
         let [run] = outcome.runs() else { return None };
-        let referenced = outcome.inputs().iter().filter_map(|input| input.output.script.as_ref());
+        let referenced = outcome
+            .inputs()
+            .iter()
+            .filter_map(|input| input.output.script.as_ref());
         let mut scripts = referenced.chain(&outcome.tx().witnesses().scripts);
-        let size = scripts.find(|script| script.hash() == run.script_hash())?.as_bytes().len();
+        let size = scripts
+            .find(|script| script.hash() == run.script_hash())?
+            .as_bytes()
+            .len();
         (outcome.is_accepted() && size >= LARGE_SCRIPT).then(|| run.budget().cpu)
     };
-    let costs = Case::all().into_iter().filter_map(|case| Some((cost(&case)?, case)));
-    let (_, original) = costs.max_by_key(|(cpu, _)| *cpu).expect("a large script in the corpus");
+    let costs = Case::all()
+        .into_iter()
+        .filter_map(|case| Some((cost(&case)?, case)));
+    let (_, original) = costs
+        .max_by_key(|(cpu, _)| *cpu)
+        .expect("a large script in the corpus");
 
-    let longest = original.utxos.iter().map(|(_, output)| output.len()).max().unwrap_or(0);
-    let places = (0..longest).flat_map(|byte| (0..original.utxos.len()).map(move |input| (input, byte)));
+    let longest = original
+        .utxos
+        .iter()
+        .map(|(_, output)| output.len())
+        .max()
+        .unwrap_or(0);
+    let places =
+        (0..longest).flat_map(|byte| (0..original.utxos.len()).map(move |input| (input, byte)));
     let variants = places.filter_map(|(input, byte)| {
         let mut case = original.clone();
         let (out_ref, output) = &mut case.utxos[input];
         *output.get_mut(byte)? ^= 1;
-        let (out_ref, _) = (OutRef::from_cbor(out_ref).ok()?, Output::from_cbor(output).ok()?);
+        let (out_ref, _) = (
+            OutRef::from_cbor(out_ref).ok()?,
+            Output::from_cbor(output).ok()?,
+        );
         let scenario = Scenario::replay(&case.tx);
         let outcome = case.env().simulate_at(&scenario, Depth::Invoke).ok()?;
         let is_seen_by_script = outcome.tx().body().inputs.contains(&out_ref);

@@ -60,7 +60,11 @@ impl Case {
     pub(crate) fn all() -> Vec<Self> {
         let paths = ["complete", "missing-collateral"]
             .map(|name| corpus_files(&format!("transactions/{name}"), "json"));
-        paths.iter().flatten().map(|path| Self::read(path)).collect()
+        paths
+            .iter()
+            .flatten()
+            .map(|path| Self::read(path))
+            .collect()
     }
 
     fn read(path: &Path) -> Self {
@@ -108,7 +112,8 @@ impl Case {
     }
 
     fn ours(&self) -> bool {
-        self.env().check(&Scenario::replay(&self.tx), Depth::Invoke)
+        self.env()
+            .check(&Scenario::replay(&self.tx), Depth::Invoke)
             .is_ok()
     }
 

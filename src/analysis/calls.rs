@@ -69,7 +69,8 @@ impl<'c> Calls<'c> {
         let caller = self.frame();
         // A delay takes no arguments: it is an arm of its caller.
         let is_function = matches!(self.code.tree().node(function), Node::Lambda(..));
-        if !is_function || self.frames[caller].depth == MOST_DEPTH {
+        // The function that takes the run's arguments is the program itself.
+        if !is_function || call == Site(0) || self.frames[caller].depth == MOST_DEPTH {
             return caller;
         }
         let (frames, code) = (&mut self.frames, self.code);

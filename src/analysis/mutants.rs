@@ -119,9 +119,12 @@ fn describe(change: Change, wording: &Wording<'_>) -> &'static str {
         wording.builtin,
         Some(Builtin::LessThanInteger | Builtin::LessThanByteString)
     );
-    let is_pattern = wording.is_constructor_test || matches!(wording.builtin, None | Some(Builtin::NullList));
+    let is_pattern =
+        wording.is_constructor_test || matches!(wording.builtin, None | Some(Builtin::NullList));
     match (change, wording.is_mirrored, is_strict) {
-        (Change::AlwaysTrue, ..) if is_pattern && wording.arms.if_false == Gives::Error => "failure removed",
+        (Change::AlwaysTrue, ..) if is_pattern && wording.arms.if_false == Gives::Error => {
+            "failure removed"
+        }
         (Change::AlwaysTrue, ..) => "always True",
         (Change::AlwaysFalse, ..) => "always False",
         (Change::Strictness, false, true) => "<= for <",

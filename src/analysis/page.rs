@@ -145,6 +145,13 @@ fn group(title: &str, advice: &str, is_gap: bool, head: Html, rows: Vec<Html>) -
     )
 }
 
+/// A long one breaks between its modules.
+fn test_name(name: &str) -> Html {
+    name.split_inclusive("::")
+        .map(|part| html!("{}<wbr>", part))
+        .collect()
+}
+
 fn kind(kind: Kind) -> Html {
     match kind {
         Kind::Logic => Html::default(),
@@ -171,16 +178,16 @@ fn check_row(check: &Check) -> Html {
         trace.collect::<Html>(),
         runs(check.true_runs),
         runs(check.false_runs),
-        check.test,
+        test_name(&check.test),
     )
 }
 
 fn mutant_row(mutant: &Mutant) -> Html {
     let fate = match &mutant.fate {
-        Fate::Survived { reruns: 0 } => "no test gives it a different answer".into(),
-        Fate::Survived { reruns } => format!("the same verdict in {}", counted(*reruns, "run")),
-        Fate::Equivalent => "the script fails anyway".into(),
-        Fate::Noticed { by } => format!("noticed by {by}"),
+        Fate::Survived { reruns: 0 } => html!("no test gives it a different answer"),
+        Fate::Survived { reruns } => html!("the same verdict in {}", counted(*reruns, "run")),
+        Fate::Equivalent => html!("the script fails anyway"),
+        Fate::Noticed { by } => html!("noticed by {}", test_name(by)),
     };
     html!(
         "<tr><td>{}<td><code title=\"term {}\">{}</code><td class=change>{}<td class=dim>{}",
@@ -356,7 +363,7 @@ fn budgets(tests: &[TestBudget]) -> Html {
     let row = |test: &TestBudget| {
         html!(
             "<tr><td>{}{}<td class=n>{}{}{}{}<td class=n>{}",
-            test.name,
+            test_name(&test.name),
             if test.ok {
                 Html::default()
             } else {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::calls::{Calls, FrameId};
 use super::change::Answer;
@@ -12,7 +12,7 @@ use super::questions::{Question, questions};
 use super::recording::Run;
 use super::{BuiltinCost, Kind, Profile, Stack};
 use crate::explain::{Inspection, Names, Role, Words, inspect};
-use crate::machine::Event;
+use crate::machine::{Event, Site};
 use crate::types::Budget;
 
 pub(super) const START: &str = "start-up";
@@ -107,6 +107,7 @@ fn labels(
     names: &Names,
 ) -> HashMap<FrameId, String> {
     let (kinds, words) = (Kinds::of(run), Words::new(run, names));
+    let mut checks = HashMap::<FrameId, HashSet<Site>>::default();
     let mut best = HashMap::<FrameId, (Deed, String)>::default();
     for &Question {
         id, frame, event, ..
@@ -119,6 +120,9 @@ fn labels(
             (Some(Kind::Control), _) => Deed::Matches,
             _ => Deed::Reads,
         };
+        if deed == Deed::Checks {
+            checks.entry(frame).or_default().insert(run.check(id).site);
+        }
         if best.get(&frame).is_some_and(|(known, _)| *known <= deed) {
             continue;
         }
@@ -130,7 +134,9 @@ fn labels(
         };
         best.extend(label.map(|label| (frame, (deed, label))));
     }
-    best.into_iter()
-        .map(|(frame, (_, label))| (frame, label))
-        .collect()
+    let named = |(frame, (_, label))| match checks.get(&frame).map_or(0, HashSet::len) {
+        0 | 1 => (frame, label),
+        count => (frame, format!("{label}, and {} more", count - 1)),
+    };
+    best.into_iter().map(named).collect()
 }

@@ -113,7 +113,7 @@ impl<'r> Survey<'r> {
             observation.events,
             &mut Calls::new(code),
             |event, _| match *event {
-                Event::Step { site, .. } => drop(self.reached.insert(site)),
+                Event::Step { site, .. } => _ = self.reached.insert(site),
                 Event::Branch { site, arm, .. } => {
                     drop(self.taken.insert((code.whole_call(site), arm)))
                 }
@@ -131,9 +131,7 @@ impl<'r> Survey<'r> {
             if let Some(answer) = Answer::of(&event)
                 && let Some(kind) = kinds.kind(id, answer.holds)
             {
-                let named = |operand: &&Operand<'a>| {
-                    inspection.origins.varies(operand.origin)
-                };
+                let named = |operand: &&Operand<'a>| inspection.origins.varies(operand.origin);
                 let clarity = Clarity {
                     named_operands: inspection.check(id).operands.iter().filter(named).count(),
                     passed: run.passed,

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::builtin::BuiltinSet;
 use super::eval::{Code, Mode};
-use super::syntax::{self, Part, Site, Tree, Version};
+use super::syntax::{self, Site, Tree, Version};
 use super::{Builtin, EvalError, MalformedScript, Term};
 use crate::data::write_head;
 use crate::types::{Language, Script};
@@ -89,11 +89,6 @@ impl Program {
     /// Whether it mentions the `trace` builtin.
     pub(crate) fn can_trace(&self) -> bool {
         self.tree().builtins.contains(Builtin::Trace)
-    }
-
-    /// A copy with `parts` in place of the term at `site`. Sites before it keep their numbers.
-    pub(crate) fn rewritten(&self, site: Site, parts: &[Part]) -> Result<Self, MalformedScript> {
-        syntax::rewrite(self.tree(), site, parts).map(Self::new)
     }
 
     /// The program with its arguments written in, for those that no run-time value stands for.

@@ -94,16 +94,15 @@ impl<'a> Machine<'a> {
         Ok(result)
     }
 
-    fn run_stepped(&mut self, mut arguments: &'a [Value<'a>]) -> Result<Value<'a>, Fault> {
+    fn run_stepped(&mut self, arguments: &'a [Value<'a>]) -> Result<Value<'a>, Fault> {
         let started = self.runtime.meter.start();
         if let Some(recorder) = &mut self.recorder {
             recorder.push(Event::Start {
                 cost: self.runtime.meter.spent().to_budget(),
             });
-            let marked = (arguments.iter().enumerate()).map(|(position, &value)| {
-                value.marked(recorder.push(Event::Argument { position, value }))
-            });
-            arguments = self.runtime.heap.bump.alloc_slice_fill_iter(marked);
+            for (position, &value) in arguments.iter().enumerate() {
+                recorder.push(Event::Argument { position, value });
+            }
         }
         started?;
         for argument in arguments.chunks(1).rev() {
@@ -250,7 +249,7 @@ impl<'a> Machine<'a> {
     ) -> Result<(usize, &'a [Value<'a>]), Fault> {
         let heap = self.runtime.heap;
         let parts = |parts: [Value<'a>; 2]| &heap.bump.alloc(parts)[..];
-        let (arm, mut parts, most_arms) = match subject.view() {
+        let (arm, parts, most_arms) = match subject.view() {
             View::Constr(tag, fields) => (usize::try_from(tag).ok(), fields, usize::MAX),
             _ if subject.is_constant() && !self.runtime.meter.costs.van_rossem => {
                 return Err(self.stuck(
@@ -281,9 +280,8 @@ impl<'a> Machine<'a> {
             return Err(self.stuck("matched on", subject, "but has no branch for it"));
         };
         if let Some(recorder) = &mut self.recorder {
-            let (site, whole) = (self.site, subject);
             recorder.push(Event::Branch {
-                site,
+                site: self.site,
                 subject,
                 arm,
                 arms,
@@ -292,15 +290,9 @@ impl<'a> Machine<'a> {
                 return Ok((1, &[]));
             }
             if subject.is_constant() {
-                let marked = (parts.iter().enumerate()).map(|(position, &value)| {
-                    value.marked(recorder.push(Event::Part {
-                        site,
-                        whole,
-                        position,
-                        value,
-                    }))
-                });
-                parts = heap.bump.alloc_slice_fill_iter(marked);
+                for &value in parts {
+                    recorder.push(Event::Part { value });
+                }
             }
         }
         Ok((arm, parts))

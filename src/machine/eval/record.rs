@@ -4,13 +4,10 @@ use crate::machine::Builtin;
 use crate::machine::builtins::structure;
 use crate::machine::cost::Units;
 use crate::machine::syntax::Site;
-use crate::machine::values::{Mark, Value};
+use crate::machine::values::Value;
 use crate::types::Budget;
 
 /// One thing that a run did.
-///
-/// A constant that an event produces is [marked](Value::mark) with that event's index from then on,
-/// so any value leads back, event by event, to an argument or to a constant of the program.
 #[derive(Clone, Copy)]
 pub(crate) enum Event<'a> {
     /// The charge for starting the machine.
@@ -21,8 +18,7 @@ pub(crate) enum Event<'a> {
     Step { site: Site, cost: Budget },
     /// A builtin got its last argument from the application or `case` at `site`.
     ///
-    /// `result` is missing if it failed. An item taken out of a list or pair that the script built
-    /// still has its earlier mark here. A builtin that returns one of its arguments marks nothing.
+    /// `result` is missing if it failed.
     Builtin {
         site: Site,
         builtin: Builtin,
@@ -39,19 +35,10 @@ pub(crate) enum Event<'a> {
         arms: usize,
     },
     /// A `case` took the head or tail of a list, or a part of a pair.
-    Part {
-        site: Site,
-        whole: Value<'a>,
-        position: usize,
-        value: Value<'a>,
-    },
+    Part { value: Value<'a> },
     /// The body of a lambda or delay began. One that is applied or forced where it is written, such
-    /// as a `let`, belongs to the function around it. A `tail` call is its caller's last act.
-    Enter {
-        function: Site,
-        call: Site,
-        tail: bool,
-    },
+    /// as a `let`, belongs to the function around it.
+    Enter { function: Site, call: Site },
     /// The innermost function that is still open ended, or was cut short by a failure.
     Exit,
 }
@@ -69,9 +56,8 @@ pub(in crate::machine) struct Recorder<'a> {
 }
 
 impl<'a> Recorder<'a> {
-    pub(in crate::machine) fn push(&mut self, event: Event<'a>) -> Mark {
+    pub(in crate::machine) fn push(&mut self, event: Event<'a>) {
         self.events.push(event);
-        Mark::new(self.events.len() - 1)
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -96,7 +82,7 @@ impl<'a> Recorder<'a> {
         result: Option<Value<'a>>,
         cost: Units,
     ) -> Option<Value<'a>> {
-        let mark = self.push(Event::Builtin {
+        self.push(Event::Builtin {
             site,
             builtin,
             arguments,
@@ -119,18 +105,14 @@ impl<'a> Recorder<'a> {
             }
             None if builtin != Builtin::Trace => match result.as_bool() {
                 Some(holds) if self.overrules() => Value::bool(!holds),
-                _ => result.marked(mark),
+                _ => result,
             },
             _ => result,
         })
     }
 
     pub(super) fn enter(&mut self, function: Site, call: Site, height: usize) {
-        self.push(Event::Enter {
-            function,
-            call,
-            tail: self.open.last() == Some(&height),
-        });
+        self.push(Event::Enter { function, call });
         self.open.push(height);
     }
 

@@ -2,9 +2,9 @@
 
 use super::bits::BitWriter;
 use super::flat_read::{APPLIED, ARRAY, LIST, PAIR};
-use super::rewrite::TokenWalk;
 use super::tree::kind;
-use super::{ConstantId, Site, Token, Tree};
+use super::walk::TokenWalk;
+use super::{ConstantId, Token, Tree};
 use crate::data::{Data, DataWriter};
 use crate::machine::MalformedScript;
 use crate::machine::builtins::entries_of_assets;
@@ -23,7 +23,7 @@ pub(in crate::machine) fn write_flat(
     parameters
         .iter()
         .for_each(|_| out.bits(4, kind::APPLY as u8));
-    for token in TokenWalk::new(tree, Site(0)) {
+    for token in TokenWalk::new(tree) {
         match token {
             Token::Item => out.bit(true),
             Token::End => out.bit(false),

@@ -8,14 +8,12 @@ mod flat_write;
 mod lex;
 mod parse;
 mod print;
-mod rewrite;
 mod tree;
+mod walk;
 
 pub(super) use flat_read::read_flat;
 pub(super) use flat_write::write_flat;
 pub(super) use parse::{parse_program, parse_term};
 pub(super) use print::{Closures, Printer};
-pub(crate) use rewrite::Part;
-pub(super) use rewrite::rewrite;
 pub(crate) use tree::{Binder, ConstantId, Node, Site, Tree};
 pub(super) use tree::{Token, Version};

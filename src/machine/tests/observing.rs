@@ -1,8 +1,8 @@
-//! What an observed run tells, and rewriting the term at a site.
+//! What an observed run tells.
 
 use super::{params, program};
 use crate::data::Data;
-use crate::machine::{Builtin, EvalError, Event, Node, Observation, Part, Program, Site, Value};
+use crate::machine::{Event, Node, Observation, Program};
 use crate::types::Budget;
 use crate::types::Language::V3;
 
@@ -24,50 +24,6 @@ fn observe<T>(program: &Program, second: i64, read: impl Fn(&Observation<'_>) ->
         &mut |run| seen = Some(read(run)),
     );
     seen.unwrap()
-}
-
-fn comparison<'a>(run: &Observation<'a>) -> (Site, &'a [Value<'a>]) {
-    let found = run.events.iter().find_map(|event| match *event {
-        Event::Builtin {
-            site,
-            builtin: Builtin::LessThanInteger,
-            arguments,
-            ..
-        } => Some((site, arguments)),
-        _ => None,
-    });
-    found.unwrap()
-}
-
-fn origin(value: Value<'_>, run: &Observation<'_>) -> String {
-    match value.mark().index().map(|index| run.events[index]) {
-        Some(Event::Argument { position, .. }) => format!("argument {position}"),
-        Some(Event::Builtin {
-            builtin, arguments, ..
-        }) => format!("{} > {builtin}", origin(arguments[0], run)),
-        Some(Event::Part {
-            whole, position, ..
-        }) => format!("{} > part {position}", origin(whole, run)),
-        _ => value.show(run.tree, 80),
-    }
-}
-
-#[test]
-fn a_value_leads_back_to_its_argument() {
-    let origins = observe(&program(CHECK), 9, |run| {
-        comparison(run)
-            .1
-            .iter()
-            .map(|&each| origin(each, run))
-            .collect::<Vec<_>>()
-    });
-    assert_eq!(
-        origins,
-        [
-            "argument 0 > unListData > tailList > part 0 > unIData",
-            "(con integer 10)"
-        ]
-    );
 }
 
 #[test]
@@ -97,40 +53,12 @@ fn functions_nest_and_all_of_them_end() {
     for second in [9, 10] {
         let shape = observe(&program(CHECK), second, |run| {
             let symbols = run.events.iter().filter_map(|event| match event {
-                Event::Enter { tail: false, .. } => Some('('),
-                Event::Enter { tail: true, .. } => Some('>'),
+                Event::Enter { .. } => Some('('),
                 Event::Exit => Some(')'),
                 _ => None,
             });
             symbols.collect::<String>()
         });
-        assert_eq!(shape, "(()()>))");
+        assert_eq!(shape, "(()()())");
     }
-}
-
-#[test]
-fn a_rewritten_check_changes_the_verdict() {
-    let original = program(CHECK);
-    let site = observe(&original, 9, |run| comparison(run).0);
-    let verdict = |program: &Program| observe(program, 9, |run| run.evaluation.result.clone());
-    let ignored = original.rewritten(
-        site,
-        &[
-            Part::Apply,
-            Part::Lambda,
-            Part::Bool(false),
-            Part::Original(site),
-        ],
-    );
-    let delayed = original.rewritten(
-        site,
-        &[Part::Apply, Part::Lambda, Part::Original(site), Part::Unit],
-    );
-    assert_eq!(verdict(&ignored.unwrap()), Ok(().into()));
-    assert_eq!(verdict(&delayed.unwrap()), Err(EvalError::ErrorTerm));
-    assert!(
-        original
-            .rewritten(site, &[Part::Apply, Part::Unit])
-            .is_err()
-    );
 }

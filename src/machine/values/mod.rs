@@ -14,4 +14,4 @@ pub(super) use heap::{Heap, Object, Stretch};
 pub(crate) use list::List;
 pub(super) use list::ListBuilder;
 pub(super) use value::Tag;
-pub(crate) use value::{DataNode, Mark, Value, View};
+pub(crate) use value::{DataNode, Value, View};

@@ -13,7 +13,7 @@ use std::num::NonZeroU64;
 use num_bigint::BigInt;
 use uplc::ast::Constant;
 
-pub(crate) use self::view::{DataNode, Mark, View};
+pub(crate) use self::view::{DataNode, View};
 use super::list::Cell;
 use super::{Heap, List, Object, Type, TypeId, Types};
 
@@ -27,7 +27,7 @@ pub(in crate::machine) enum Tag {
     Delay,
     /// The builtin, its forces and its argument count, a byte each; the arguments.
     Builtin,
-    /// The tag, or `u32::MAX` when the tag follows the fields; the fields. The mark counts them.
+    /// The tag, or `u32::MAX` when the tag follows the fields; the fields. The count says how many.
     Constr,
     /// How many arguments it has; the lambda and then the arguments.
     Partial,
@@ -65,7 +65,7 @@ pub(in crate::machine) enum Tag {
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(crate) struct Value<'a> {
-    /// From the low end: 8 bits of tag, 24 of mark, 32 of `extra`.
+    /// From the low end: 8 bits of tag, 24 of count, 32 of `extra`.
     /// No tag is zero, which keeps an `Option` or `Result` of a value in two registers.
     head: NonZeroU64,
     body: u64,

@@ -40,28 +40,6 @@ pub(crate) enum DataNode<'a> {
     Bytes(&'a [u8]),
 }
 
-/// A number that an observed run puts on a constant, and that stays on it wherever the script passes it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Mark(u32);
-
-impl Mark {
-    /// On the program's own constants, on the parts of `Data`, and on whatever is not a constant.
-    pub(crate) const NONE: Self = Self(0);
-
-    /// The mark for an index into the run's events; none from 2^24 - 1 on.
-    pub(crate) fn new(index: usize) -> Self {
-        if index < 0xff_ffff {
-            Self(index as u32 + 1)
-        } else {
-            Self::NONE
-        }
-    }
-
-    pub(crate) fn index(self) -> Option<usize> {
-        (self.0 as usize).checked_sub(1)
-    }
-}
-
 impl<'a> Value<'a> {
     #[inline]
     pub(crate) fn view(self) -> View<'a> {
@@ -93,23 +71,5 @@ impl<'a> Value<'a> {
             }
         };
         view.expect("every tag has a view")
-    }
-
-    pub(crate) fn mark(self) -> Mark {
-        if self.is_constant() {
-            Mark(self.head.get() as u32 >> 8)
-        } else {
-            Mark::NONE
-        }
-    }
-
-    pub(in crate::machine) fn marked(mut self, mark: Mark) -> Self {
-        if self.is_constant() {
-            self = Self::from_words(
-                self.head.get() & !0xffff_ff00 | u64::from(mark.0) << 8,
-                self.body,
-            );
-        }
-        self
     }
 }
