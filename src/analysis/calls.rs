@@ -60,7 +60,7 @@ impl<'c> Calls<'c> {
                 let frame = self.enter(function, call);
                 self.open.push(frame);
             }
-            Event::Exit => drop(self.open.pop()),
+            Event::Exit => _ = self.open.pop(),
             _ => {}
         }
     }

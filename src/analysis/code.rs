@@ -88,9 +88,9 @@ impl Code {
         (0..self.parents.len() as u32).map(Site)
     }
 
-    /// Whether the term is a lambda, or makes a recursive function of one.
+    /// Whether the term is a lambda or delay, or makes a recursive function of one.
     pub(super) fn is_function(&self, site: Site) -> bool {
-        let is_lambda = |site| matches!(self.tree().node(site), Node::Lambda(..));
+        let is_lambda = |site| matches!(self.tree().node(site), Node::Lambda(..) | Node::Delay(_));
         let (head, arguments) = spine(self.tree(), site);
         is_lambda(site)
             || arguments.len() == 1 && is_lambda(arguments[0]) && is_lambda(self.resolve(head))
@@ -186,9 +186,11 @@ impl Code {
                 Node::Delay(inner) | Node::Lambda(_, inner) => inner,
                 Node::Force(inner) if self.builtin_call(site).is_none() => inner,
                 Node::Apply(function, argument) => {
-                    return [function, argument]
-                        .iter()
-                        .any(|&part| self.tree().node(part) == Node::Error);
+                    let fails = |part| match self.tree().node(part) {
+                        Node::Lambda(_, body) => self.tree().node(body) == Node::Error,
+                        node => node == Node::Error,
+                    };
+                    return fails(function) || self.tree().node(argument) == Node::Error;
                 }
                 _ => return false,
             };

@@ -1,6 +1,6 @@
 //! Writing HTML in which text stays text.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 /// Markup. It is made only from literals and from escaped text.
 #[derive(Clone, Default)]
@@ -55,7 +55,7 @@ impl<T: fmt::Display> Content for T {
     fn write_to(&self, page: &mut Html) {
         for character in self.to_string().chars() {
             match character {
-                '&' | '<' | '>' | '"' | '\'' => drop(write!(page.0, "&#{};", u32::from(character))),
+                '&' | '<' | '>' | '"' | '\'' => page.0 += &format!("&#{};", u32::from(character)),
                 _ if character.is_control() => page.0.push('\u{fffd}'),
                 _ => page.0.push(character),
             }

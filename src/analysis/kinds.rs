@@ -5,8 +5,10 @@ use foldhash::{HashMap, HashSet};
 use super::Kind;
 use crate::explain::{
     Branch, Check, CheckId, Gives, Inspection, Operand, Origin, OriginId, Role, Root, Step, Test,
+    TxField,
 };
 use crate::machine::{Builtin, Site, View};
+use crate::types::Language;
 
 /// What a script does with the answer to a check, as far as its first branch on it shows.
 #[derive(Clone, Copy)]
@@ -18,6 +20,7 @@ pub(super) struct Arms {
 /// Sorts the checks of one run.
 pub(super) struct Kinds<'k, 'a> {
     run: &'k Inspection<'a>,
+    language: Option<Language>,
     branches: HashMap<CheckId, Branch>,
     /// Where each value's constructor is first tested.
     first_tests: HashMap<OriginId, Site>,
@@ -26,9 +29,10 @@ pub(super) struct Kinds<'k, 'a> {
 }
 
 impl<'k, 'a> Kinds<'k, 'a> {
-    pub(super) fn of(run: &'k Inspection<'a>) -> Self {
+    pub(super) fn of(run: &'k Inspection<'a>, language: Option<Language>) -> Self {
         let mut kinds = Self {
             run,
+            language,
             branches: HashMap::default(),
             first_tests: HashMap::default(),
             matched: HashSet::default(),
@@ -116,15 +120,21 @@ impl<'k, 'a> Kinds<'k, 'a> {
     /// Whether it compares a map's key in order to get at the value.
     fn is_lookup(&self, check: &Check<'a>, arms: Arms) -> bool {
         let is_key = |operand: &Operand<'a>| {
-            let path = self.run.origins.path(operand.origin);
-            path.is_some_and(|path| matches!(path.steps.last(), Some(Step::Key(_))))
+            self.run.origins.path(operand.origin).is_some_and(|path| {
+                // That there is a withdrawal or a vote at all is what a script asks of those.
+                let field = self.language.and_then(|language| path.in_tx(language));
+                matches!(path.steps.last(), Some(Step::Key(_)))
+                    && !matches!(field, Some((TxField::Withdrawals | TxField::Votes, _)))
+            })
         };
         let is_ada = |operand: &Operand<'a>| {
             !self.run.origins.varies(operand.origin)
                 && matches!(operand.value.view(), View::Bytes([]))
         };
-        let decides = rejects(arms.if_false) && arms.if_true != Gives::Bool(true)
-            || arms.if_false == Gives::Error;
+        let decides = match (arms.if_true, arms.if_false) {
+            (Gives::Bool(_), Gives::Bool(_)) => false,
+            (if_true, if_false) => if_true == Gives::Bool(true) || rejects(if_false),
+        };
         check.operands.iter().any(is_key) && (!decides || check.operands.iter().any(is_ada))
     }
 

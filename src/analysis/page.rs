@@ -294,6 +294,11 @@ fn validator((index, validator): (usize, &ValidatorReport)) -> Html {
             true,
         ),
     ]);
+    let verdict = match (gaps.is_empty(), validator.coverage.total) {
+        (false, _) => gaps,
+        (true, 0) => html!("<p class=note>No check of logic was found in it.</p>"),
+        (true, _) => html!("<p class=clear>No gap was found in the tests of its logic.</p>"),
+    };
     let rest = Html::from_iter([
         checks(
             "Checks that went both ways",
@@ -340,11 +345,7 @@ fn validator((index, validator): (usize, &ValidatorReport)) -> Html {
             .mutation
             .map(|score| format!(" · mutants {score}"))
             .unwrap_or_default(),
-        if gaps.is_empty() {
-            html!("<p class=clear>No gap was found in the tests of its logic.</p>")
-        } else {
-            gaps
-        },
+        verdict,
         rest,
     )
 }
@@ -467,10 +468,11 @@ fn flames(profile: &Profile, unit: Unit) -> Html {
             .ok()
     });
     let (top, bottom) = (tops.clone().min().unwrap_or(0), tops.max().unwrap_or(0));
+    // The first row is the total, which the second repeats.
     html!(
         "<svg class=flames height={}><g transform=\"translate(0 -{})\">{}</g></svg>",
-        bottom - top + ROW_HEIGHT,
-        top,
+        bottom - top,
+        top + ROW_HEIGHT,
         Html::trusted(frames),
     )
 }

@@ -13,7 +13,7 @@ use super::recording::Run;
 use super::{BuiltinCost, Kind, Profile, Stack};
 use crate::explain::{Inspection, Names, Role, Words, inspect};
 use crate::machine::{Event, Site};
-use crate::types::Budget;
+use crate::types::{Budget, Language};
 
 pub(super) const START: &str = "start-up";
 pub(super) const STEPS: &str = "machine steps";
@@ -59,7 +59,7 @@ pub(super) fn profile(validator: &str, run: &Run, names: &Names, code: &Code) ->
                     *in_frame = *in_frame + cost;
                 },
             );
-            let mut labels = labels(&questions, inspection, names);
+            let mut labels = labels(&questions, inspection, names, run.call.script.language());
             labels.insert(0, format!("{validator} {}", run.action));
 
             // A function with nothing to name it after counts as part of its caller.
@@ -105,9 +105,10 @@ fn labels(
     questions: &[Question<'_>],
     run: &Inspection<'_>,
     names: &Names,
+    language: Option<Language>,
 ) -> HashMap<FrameId, String> {
-    let (kinds, words) = (Kinds::of(run), Words::new(run, names));
     let mut checks = HashMap::<FrameId, HashSet<Site>>::default();
+    let (kinds, words) = (Kinds::of(run, language), Words::new(run, names));
     let mut best = HashMap::<FrameId, (Deed, String)>::default();
     for &Question {
         id, frame, event, ..

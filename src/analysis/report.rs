@@ -78,13 +78,17 @@ impl Recording {
         }
         let mut tests: Vec<_> = self.tests.values().cloned().collect();
         tests.sort_by(|a, b| b.peak().total_cmp(&a.peak()));
+        let warnings = self.warnings(
+            &validators,
+            surveys.iter().map(|survey| survey.cut_short).sum(),
+        );
         Report {
             coverage: validators.iter().map(|each| each.coverage).sum(),
             mutation: progress.map(|_| validators.iter().filter_map(|each| each.mutation).sum()),
             validators,
             tests,
             profiles: self.profiles(&groups),
-            warnings: self.warnings(surveys.iter().map(|survey| survey.cut_short).sum()),
+            warnings,
         }
     }
 
@@ -157,7 +161,7 @@ impl Recording {
             .collect()
     }
 
-    fn warnings(&self, cut_short: usize) -> Vec<String> {
+    fn warnings(&self, validators: &[ValidatorReport], cut_short: usize) -> Vec<String> {
         let failed: Vec<_> = self.tests.values().filter(|test| !test.ok).collect();
         let unjudged = self.runs.iter().filter(|run| !run.is_judged()).count();
         let warnings = [
@@ -184,7 +188,9 @@ impl Recording {
                 .is_empty()
                 .then(|| "no validator ran in any test".into()),
         ];
-        warnings.into_iter().flatten().collect()
+        let unscored = validators.iter().filter(|each| each.coverage.total == 0);
+        let unscored = unscored.map(|each| format!("no check of logic was found in {}", each.name));
+        warnings.into_iter().flatten().chain(unscored).collect()
     }
 }
 

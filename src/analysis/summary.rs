@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use foldhash::HashMap;
+
 use super::{Check, Mutant, Report, TestBudget, Unreached, Usage, ValidatorReport};
 use crate::outcome::Table;
 use crate::types::grouped;
@@ -22,6 +24,21 @@ pub(super) fn listed(actions: &[String]) -> String {
         }
         _ => actions.join(", "),
     }
+}
+
+/// Checks in different places may read alike.
+fn once_each(lines: impl Iterator<Item = String>) -> impl Iterator<Item = String> {
+    let (mut distinct, mut counts) = (Vec::new(), HashMap::default());
+    for line in lines {
+        *counts.entry(line).or_insert_with_key(|line| {
+            distinct.push(line.clone());
+            0
+        }) += 1;
+    }
+    distinct.into_iter().map(move |line| match counts[&line] {
+        1 => line,
+        count => format!("{line}  (in {count} places)"),
+    })
 }
 
 impl fmt::Display for Check {
@@ -71,7 +88,7 @@ impl ValidatorReport {
         let gaps = self.checks.iter().filter(|check| check.is_gap());
         table.rows(
             "untested",
-            gaps.map(|check| format!("{check}  is never {}", check.missing_answer())),
+            once_each(gaps.map(|check| format!("{check}  is never {}", check.missing_answer()))),
         );
         table.rows(
             "unreached",
@@ -81,7 +98,12 @@ impl ValidatorReport {
             table.row("mutants", format_args!("{mutation} were noticed"));
             table.rows(
                 "survived",
-                self.mutants.iter().filter(|mutant| mutant.is_gap()),
+                once_each(
+                    self.mutants
+                        .iter()
+                        .filter(|mutant| mutant.is_gap())
+                        .map(Mutant::to_string),
+                ),
             );
         }
         table

@@ -115,12 +115,15 @@ impl<'r> Survey<'r> {
             |event, _| match *event {
                 Event::Step { site, .. } => _ = self.reached.insert(site),
                 Event::Branch { site, arm, .. } => {
-                    drop(self.taken.insert((code.whole_call(site), arm)))
+                    self.taken.insert((code.whole_call(site), arm));
                 }
                 _ => {}
             },
         );
-        let (kinds, words) = (Kinds::of(inspection), Words::new(inspection, names));
+        let (kinds, words) = (
+            Kinds::of(inspection, run.call.script.language()),
+            Words::new(inspection, names),
+        );
         let mut tallies = HashMap::<Spot, Tally>::default();
         // The latest check that is more than a relay.
         let mut latest = None;

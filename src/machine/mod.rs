@@ -48,6 +48,6 @@ pub(crate) use reference::{Incomparable, run_reference};
 pub use run::{Evaluation, ScriptCall};
 pub(crate) use run::{Observation, run_scripts};
 pub(crate) use script::{apply_parameters, can_trace, check_well_formed};
-pub(crate) use syntax::{Binder, ConstantId, Node, Site, Tree};
+pub(crate) use syntax::{Binder, Node, Site, Tree};
 pub use term::Term;
 pub(crate) use values::{DataNode, List, Value, View};

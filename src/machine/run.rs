@@ -57,7 +57,6 @@ pub(crate) struct Observation<'a> {
     pub(crate) events: &'a [Event<'a>],
     /// The term at which the run failed, unless it finished or never began.
     pub(crate) failure: Option<Site>,
-    pub(crate) result: Option<Value<'a>>,
     pub(crate) evaluation: &'a Evaluation,
 }
 
@@ -176,14 +175,13 @@ impl<'a> Ready<'a> {
         let mut machine = self.machine(Mode::Stepped, &workspace.heap);
         machine.recorder = watcher.is_some().then(Recorder::default);
         let result = machine.run(arguments, &mut workspace.stack);
-        let value = result.as_ref().ok().copied();
+        let failure = result.is_err().then_some(machine.site);
         let evaluation = judge(evaluation(&machine, result));
         if let Some((watcher, recorder)) = watcher.zip(machine.recorder.take()) {
             watcher(&Observation {
                 tree: self.program.tree(),
                 events: &recorder.finish(evaluation.budget),
-                failure: value.is_none().then_some(machine.site),
-                result: value,
+                failure,
                 evaluation: &evaluation,
             });
         }

@@ -129,8 +129,8 @@ fn write(path: &Path, content: &str) -> Fallible<()> {
 }
 
 fn shortfall(report: &Report, least: f64) -> Option<String> {
-    if report.validators.is_empty() {
-        return Some("no validator ran, so there is nothing for --fail-under to measure".into());
+    if report.coverage.total == 0 {
+        return Some("no check was found, so there is nothing for --fail-under to measure".into());
     }
     let below = |score: &Score| score.percent() < least;
     let checks = Some(report.coverage)
