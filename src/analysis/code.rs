@@ -34,6 +34,12 @@ impl Code {
         let mut parents = vec![Site(0); count as usize];
         let mut calls: Vec<_> = (0..count).map(Site).collect();
         let mut bound = vec![None; tree.binder_count()];
+        let mut uses = vec![0_u32; tree.binder_count()];
+        for site in (0..count).map(Site) {
+            if let Node::Var(binder) = tree.node(site) {
+                uses[binder.0 as usize] += 1;
+            }
+        }
         let mut substantial = vec![0];
         for site in (0..count).map(Site) {
             let (node, at) = (tree.node(site), site.0 as usize);
@@ -45,6 +51,15 @@ impl Code {
             }
             if calls[at] == site {
                 let (mut head, arguments) = spine(tree, site);
+                // A function that is called once has its parameters bound as surely as a `let`.
+                if let Node::Var(binder) = tree.node(head)
+                    && let (1, Some(function)) = (uses[binder.0 as usize], bound[binder.0 as usize])
+                {
+                    head = match tree.node(function) {
+                        Node::Delay(body) => body,
+                        _ => function,
+                    };
+                }
                 for argument in arguments {
                     let Node::Lambda(binder, body) = tree.node(head) else {
                         break;

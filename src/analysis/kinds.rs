@@ -75,6 +75,13 @@ impl<'k, 'a> Kinds<'k, 'a> {
             Role::ListEnd if arms.if_false == Gives::Error && self.is_declared(first) => {
                 Kind::Decoding
             }
+            // Libraries ask whether what they have built is empty in order to tidy it.
+            Role::ListEnd
+                if arms.if_false != Gives::Error
+                    && self.run.origins.root(first.origin).is_none() =>
+            {
+                Kind::Control
+            }
             Role::ListEnd => Kind::Logic,
             Role::Logic if self.is_lookup(check, arms) || !self.depends_on_input(check) => {
                 Kind::Control

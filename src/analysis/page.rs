@@ -94,7 +94,7 @@ fn overview(report: &Report) -> Html {
     };
     let peak = report.tests.first().map_or(0.0, TestBudget::peak);
     let meaning = format!(
-        "of a limit is the most used by any of {}",
+        "of a limit, at the most, in {}",
         counted(report.tests.len(), "test")
     );
     html!(
@@ -331,7 +331,7 @@ fn validator((index, validator): (usize, &ValidatorReport)) -> Html {
         ),
     ]);
     html!(
-        "<section id=v{}><h2>{}</h2><p class=facts>{} bytes · {} · {}, {} failing · checks {} · branches {} · terms {}{}</p>{}{}</section>",
+        "<section id=v{}><h2>{}</h2><p class=facts>{} bytes · {} · {}, {} failing<br>checks {} · branches {} · terms {}{}</p>{}{}</section>",
         index,
         validator.name,
         grouped(validator.size),

@@ -8,6 +8,8 @@ use super::{Check, Mutant, Report, TestBudget, Unreached, Usage, ValidatorReport
 use crate::outcome::Table;
 use crate::types::grouped;
 
+type Part = fn(&TestBudget) -> Usage;
+
 pub(super) fn counted(count: usize, noun: &str) -> String {
     format!(
         "{} {noun}{}",
@@ -127,7 +129,7 @@ impl fmt::Display for Report {
         if let Some(mutation) = self.mutation {
             table.row("mutants", format_args!("{mutation} were noticed"));
         }
-        let parts: [(_, fn(&TestBudget) -> Usage); 3] = [
+        let parts: [(_, Part); 3] = [
             ("most cpu", |test| test.cpu),
             ("most mem", |test| test.mem),
             ("most size", |test| test.size),

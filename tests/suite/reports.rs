@@ -230,6 +230,7 @@ fn it_reads_another_compilers_output() {
     let early = claim.but(|s| s.valid_from(Time::from_secs(8)));
     let report = report([("early", early.expect_failure())]);
     assert_eq!(check(&report, "spend", "tx.validity").kind, Kind::Logic);
+    assert_mentions(&report, &["when not (redeemer is constructor 0)"]);
     assert!(!survivors(&report, "spend", "tx.validity.start >=").contains(&"always True".into()));
     assert_eq!(
         check(&report, "spend", "lovelace >=").status,

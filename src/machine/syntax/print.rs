@@ -325,13 +325,6 @@ fn write_string(text: &str, limit: usize, out: &mut String) -> fmt::Result {
     out.write_char('"')
 }
 
-impl Value<'_> {
-    /// The text syntax, cut after `limit` bytes. Closures show only their kind.
-    pub(crate) fn show(self, tree: &Tree, limit: usize) -> String {
-        Printer::new(tree.types(), &Heap::default(), limit).value(self)
-    }
-}
-
 impl Tree {
     /// The term at `site` in the text syntax, cut after `limit` bytes.
     pub(crate) fn show(&self, site: Site, limit: usize) -> String {

@@ -137,7 +137,7 @@ fn parameters_are_applied_as_constants_and_cost_as_much() {
     let call = call(twice, &[]);
     assert_eq!(
         run_scripts(std::slice::from_ref(&call), &params(11)),
-        [call.run_with(&by_hand, &params(11))]
+        [call.observe(&by_hand, &params(11), &mut |_| {})]
     );
     assert!(can_trace(&call.script) && !can_trace(&script(V2, "(error)")));
 }
