@@ -15,7 +15,9 @@ mod completion;
 mod conservation;
 mod contracts;
 mod explanations;
+mod fuzzing;
 mod growth;
+mod hard_input;
 mod invalid_buys;
 mod negative;
 #[cfg(feature = "proptest")]
