@@ -62,7 +62,7 @@ pub use plutus_test_macros::{blueprint, scenario};
 /// What the code that our macros generate calls. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::data::derived::{Reader, constr, list};
+    pub use crate::data::derived::{Reader, constr, field, list};
     pub use crate::validator::generated::{convert, embedded};
     #[cfg(feature = "proptest")]
     pub use {

@@ -2,10 +2,14 @@
 
 use std::cell::Cell;
 
-use super::{Data, DataError, DataView, FromData};
+use super::{Data, DataError, DataView, FromData, ToData};
 
-/// How deep derived types may nest when read, so that a recursive one cannot exhaust the stack.
-const MOST_NESTING: usize = 200;
+/// How deep derived types may nest when read: more constructors than a transaction can hold, and
+/// few enough for the value to be dropped on a test's stack.
+const MOST_NESTING: usize = 6_000;
+/// Each level is searched for its fields, so only a small value may go deeper than this.
+const USUAL_NESTING: usize = 500;
+const MOST_DEEP_BYTES: usize = 64 << 10;
 
 thread_local! {
     static NESTING: Cell<usize> = const { Cell::new(0) };
@@ -21,6 +25,16 @@ pub fn list(items: &[Data]) -> Data {
     Data::list(items.iter().cloned())
 }
 
+/// A field as `Data`.
+pub fn field<T: ToData + ?Sized>(value: &T) -> Data {
+    with_stack(|| value.to_data())
+}
+
+/// Goes one level into a type that may be recursive, on more stack if little is left.
+fn with_stack<T>(level: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(128 << 10, 4 << 20, level)
+}
+
 /// The top level of a value that is being read.
 pub struct Reader<'a> {
     data: &'a Data,
@@ -30,8 +44,12 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// Starts reading one level.
     pub fn open(data: &'a Data) -> Result<Self, DataError> {
-        if NESTING.get() == MOST_NESTING {
-            let expected = format_args!("a value nested at most {MOST_NESTING} deep");
+        let most = match data.as_cbor().len() {
+            ..=MOST_DEEP_BYTES => MOST_NESTING,
+            _ => USUAL_NESTING,
+        };
+        if NESTING.get() >= most {
+            let expected = format_args!("a value nested at most {most} deep");
             return Err(DataError::mismatch(expected, data));
         }
         NESTING.set(NESTING.get() + 1);
@@ -66,7 +84,12 @@ impl<'a> Reader<'a> {
         let (DataView::Constr(_, fields) | DataView::List(fields)) = &self.view else {
             return Err(DataError::mismatch("a constructor or a list", self.data));
         };
-        T::from_data(&fields[position]).map_err(|error| error.in_field(name))
+        with_stack(|| T::from_data(&fields[position])).map_err(|error| error.in_field(name))
+    }
+
+    /// Reads the value itself, as the one field of a transparent type.
+    pub fn whole<T: FromData>(&self) -> Result<T, DataError> {
+        with_stack(|| T::from_data(self.data))
     }
 }
 

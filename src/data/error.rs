@@ -44,8 +44,12 @@ impl DataError {
 
 impl fmt::Display for DataError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if !self.path.is_empty() {
-            write!(f, "at {}: ", self.path.trim_start_matches('.'))?;
+        const MOST_BYTES: usize = 200;
+        let path = self.path.trim_start_matches('.');
+        match path.ceil_char_boundary(path.len().saturating_sub(MOST_BYTES)) {
+            _ if path.is_empty() => {}
+            0 => write!(f, "at {path}: ")?,
+            start => write!(f, "at …{}: ", &path[start..])?,
         }
         f.write_str(&self.problem)
     }

@@ -9,9 +9,6 @@ use super::json::Json;
 use super::{FileError, load};
 use crate::data::{Data, DataWriter, Int, Token};
 
-/// More than fit in any transaction, and few enough to convert at once.
-const MAX_DIGITS: usize = 100_000;
-
 impl Data {
     /// Loads cardano-cli's detailed JSON, or CBOR in binary, in hex or in a text envelope.
     ///
@@ -216,8 +213,11 @@ fn write_head<'a>(
 
 /// Only digits will do: `1e+21` is what is left of an integer that went through a float.
 fn any_integer(json: Json<'_>) -> Result<Int, FileError> {
-    if json.text().len() > MAX_DIGITS {
-        return Err(json.error(format!("an integer may have at most {MAX_DIGITS} digits")));
-    }
-    (json.unquoted().parse()).map_err(|_| json.expected("an integer written out in digits"))
+    let digits = json.unquoted();
+    digits
+        .parse()
+        .map_err(|cause| match digits.len() > Int::MOST_DIGITS {
+            true => json.error(cause),
+            false => json.expected("an integer written out in digits"),
+        })
 }

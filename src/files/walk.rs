@@ -10,7 +10,7 @@ use super::FileError;
 /// order. It does not go into hidden folders, or follow links to folders.
 ///
 /// # Errors
-/// If it or a folder under it cannot be read.
+/// If it or a folder under it cannot be read, or a pipe or a device has such a name.
 pub fn find(path: impl AsRef<Path>, suffixes: &[&str]) -> Result<Vec<PathBuf>, FileError> {
     let name = |entry: &DirEntry| entry.file_name().to_string_lossy().into_owned();
     let is_hidden = |entry: &DirEntry| {
@@ -31,9 +31,14 @@ pub fn find(path: impl AsRef<Path>, suffixes: &[&str]) -> Result<Vec<PathBuf>, F
         })?;
         let is_wanted =
             entry.depth() == 0 || suffixes.iter().any(|suffix| name(&entry).ends_with(suffix));
-        if is_wanted && !entry.path().is_dir() {
-            found.push(entry.into_path());
+        if !is_wanted || entry.path().is_dir() {
+            continue;
         }
+        // Nobody writes to a pipe that was only come across, so reading it would never end.
+        if entry.depth() > 0 && entry.path().metadata().is_ok_and(|kind| !kind.is_file()) {
+            return Err(FileError::new("it is not an ordinary file").in_file(entry.path()));
+        }
+        found.push(entry.into_path());
     }
     Ok(found)
 }

@@ -31,7 +31,7 @@ impl Blueprint {
     /// Reads a blueprint from a file.
     ///
     /// # Errors
-    /// If the file cannot be read, is over 16 MiB or is not a blueprint.
+    /// If the file cannot be read, is over 64 MiB or is not a blueprint.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, BlueprintError> {
         let path = path.as_ref();
         let model = cip57::Blueprint::read(path).map_err(|cause| {
@@ -44,7 +44,7 @@ impl Blueprint {
     /// Reads a blueprint from its JSON.
     ///
     /// # Errors
-    /// If it is over 16 MiB or is not a blueprint.
+    /// If it is over 64 MiB or is not a blueprint.
     pub fn from_json(json: impl AsRef<[u8]>) -> Result<Self, BlueprintError> {
         cip57::Blueprint::parse(json.as_ref())
             .map(Self::new)

@@ -12,7 +12,7 @@ use proptest::collection::vec;
 use proptest::prelude::{BoxedStrategy, Just, Strategy, any};
 use proptest::sample::select;
 use proptest::strategy::{NewTree, Union, ValueTree};
-use proptest::test_runner::TestRunner;
+use proptest::test_runner::{Config, TestRunner};
 
 use super::{Blueprint, Schema};
 use crate::data::{Data, FromData, Int};
@@ -22,6 +22,8 @@ const ROOM: u32 = 24;
 /// The most nodes and bytes that a schema's least value may have.
 const MOST_SIZE: u64 = 100_000;
 const MOST_DEPTH: usize = 64;
+/// How often a small value is drawn again when it breaks a rule that drawing cannot heed.
+const MOST_ATTEMPTS: u64 = 1_000;
 
 impl Schema {
     /// A proptest strategy for data that fits, with integers within `i128` unless the schema's
@@ -63,7 +65,14 @@ impl Strategy for Generator {
         if self.size(self.schema.id) > MOST_SIZE || self.ancestors.len() > MOST_DEPTH {
             return Err(format!("no value of a practical size fits {}", self.schema).into());
         }
-        self.level(runner).new_tree(runner)
+        let level = self.level(runner);
+        match self.schema.table()[self.schema.id].shape {
+            Shape::List { unique: true, .. }
+            | Shape::Union { .. }
+            | Shape::All(_)
+            | Shape::Not(_) => self.draw_until_it_fits(level, runner),
+            _ => level.new_tree(runner),
+        }
     }
 }
 
@@ -77,6 +86,24 @@ impl Generator {
             ancestors: Vec::new(),
             room: ROOM,
         }
+    }
+
+    /// It has a runner of its own, since the test's would go on for hours if nothing large fits.
+    fn draw_until_it_fits(
+        &self,
+        candidates: BoxedStrategy<Data>,
+        runner: &mut TestRunner,
+    ) -> NewTree<Self> {
+        let schema = self.schema.clone();
+        let config = Config {
+            max_local_rejects: (MOST_SIZE / self.size(schema.id)).min(MOST_ATTEMPTS) as u32,
+            ..runner.config().clone()
+        };
+        candidates
+            .prop_filter("", move |data| schema.check(data).is_ok())
+            .boxed()
+            .new_tree(&mut TestRunner::new_with_rng(config, runner.new_rng()))
+            .map_err(|_| format!("found no value that fits {}", self.schema).into())
     }
 
     fn size(&self, id: SchemaId) -> u64 {
@@ -132,37 +159,35 @@ impl Generator {
         let few = || self.lengths(Length::default(), 1);
         let constructors =
             || (0..3_u64, vec(anything(), few())).prop_map(|(index, all)| Data::constr(index, all));
-        let unfiltered = match &self.schema.table()[self.schema.id].shape {
-            Shape::Integer(rules) => return integer(rules, self.big_integers, runner),
-            Shape::Bytes(rules) => return bytes(rules),
+        match &self.schema.table()[self.schema.id].shape {
+            Shape::Integer(rules) => integer(rules, self.big_integers, runner),
+            Shape::Bytes(rules) => bytes(rules),
             Shape::Text => {
                 let text = vec(any::<char>(), 0..12).prop_map(String::from_iter);
-                return text.prop_map(Data::bytes).boxed();
+                text.prop_map(Data::bytes).boxed()
             }
-            Shape::Tuple(fields) => return self.fields(fields).prop_map(Data::list).boxed(),
-            Shape::Sum(sum) => {
-                return self.one_of(sum.iter().map(
-                    |&Constructor {
-                         index, ref fields, ..
-                     }| {
-                        let value = self
-                            .fields(fields)
-                            .prop_map(move |all| Data::constr(index, all));
-                        (fields_size(&self.sizes, fields), value.boxed())
-                    },
-                ));
-            }
+            Shape::Tuple(fields) => self.fields(fields).prop_map(Data::list).boxed(),
+            Shape::Sum(sum) => self.one_of(sum.iter().map(
+                |&Constructor {
+                     index, ref fields, ..
+                 }| {
+                    let value = self
+                        .fields(fields)
+                        .prop_map(move |all| Data::constr(index, all));
+                    (fields_size(&self.sizes, fields), value.boxed())
+                },
+            )),
             Shape::Map {
                 keys,
                 values,
                 length,
             } => {
                 let lengths = self.lengths(*length, self.size(*keys).max(self.size(*values)));
-                return vec((inner(*keys), inner(*values)), lengths)
+                vec((inner(*keys), inner(*values)), lengths)
                     .prop_map(Data::map)
-                    .boxed();
+                    .boxed()
             }
-            Shape::AnyConstructor => return constructors().boxed(),
+            Shape::AnyConstructor => constructors().boxed(),
             Shape::Any => {
                 let options = [
                     integer(&IntegerRules::default(), self.big_integers, runner),
@@ -173,19 +198,11 @@ impl Generator {
                         .prop_map(Data::map)
                         .boxed(),
                 ];
-                return Union::new(options).boxed();
+                Union::new(options).boxed()
             }
-            Shape::List {
-                items,
-                length,
-                unique,
-            } => {
-                let list = vec(inner(*items), self.lengths(*length, self.size(*items)))
-                    .prop_map(Data::list);
-                if !unique {
-                    return list.boxed();
-                }
-                list.boxed()
+            Shape::List { items, length, .. } => {
+                let lengths = self.lengths(*length, self.size(*items));
+                vec(inner(*items), lengths).prop_map(Data::list).boxed()
             }
             Shape::Union { options, .. } | Shape::All(options) if !options.is_empty() => self
                 .one_of(
@@ -194,13 +211,7 @@ impl Generator {
                         .map(|&id| (self.size(id), self.child(id, self.room).boxed())),
                 ),
             Shape::Union { .. } | Shape::All(_) | Shape::Not(_) => anything().boxed(),
-        };
-        let schema = self.schema.clone();
-        unfiltered
-            .prop_filter("it breaks its schema", move |data| {
-                schema.check(data).is_ok()
-            })
-            .boxed()
+        }
     }
 }
 

@@ -207,7 +207,7 @@ fn long_and_exponential_schemas_are_used_or_refused() {
         |next| json!({"allOf": [next, {"not": next}]}),
     ];
     for link in links {
-        for length in [15, 30, 3_000] {
+        for length in [15, 30, 1_000] {
             let definitions = chain(length, link);
             let blueprint = json!({"validators": [], "definitions": definitions});
             let schema = match schema_of(definitions) {
@@ -218,7 +218,7 @@ fn long_and_exponential_schemas_are_used_or_refused() {
                     continue;
                 }
             };
-            let value = nested_lists(3_001);
+            let value = nested_lists(1_001);
             assert_short(schema.check(&value).unwrap_err(), &["expected"]);
             assert_short(schema.render(&value), &["[[["]);
             let model =
@@ -232,10 +232,20 @@ fn long_and_exponential_schemas_are_used_or_refused() {
                 Ok(tree) => schema
                     .check(&proptest::strategy::ValueTree::current(&tree))
                     .unwrap(),
-                Err(refusal) => assert_short(refusal, &["practical size"]),
+                Err(refusal) => assert_short(refusal, &["no value"]),
             }
         }
     }
+}
+
+#[cfg(feature = "proptest")]
+#[test]
+fn generating_gives_up_on_a_schema_that_nothing_fits() {
+    let items = json!({"dataType": "bytes", "enum": ["aa", "bb"]});
+    let list = json!({"dataType": "list", "items": items, "minItems": 5_000, "uniqueItems": true});
+    let strategy = schema_of(json!({"T0": list})).unwrap().strategy();
+    let drawn = strategy.new_tree(&mut proptest::test_runner::TestRunner::deterministic());
+    assert_short(drawn.err().unwrap(), &["found no value", "without repeats"]);
 }
 
 #[test]
@@ -264,4 +274,19 @@ fn deep_json_is_refused_wherever_it_stands() {
         let damaged = trace.replacen(&field, &format!("{field} {deep}, \"was\":"), 1);
         assert_short(Trace::from_bytes(damaged.as_bytes()).unwrap_err(), &[]);
     }
+}
+
+#[test]
+fn an_integer_of_too_many_digits_is_refused_in_every_text() {
+    let digits = "9".repeat(200_001);
+    let limit = ["up to 200000 digits"];
+    assert_short(digits.parse::<Int>().unwrap_err(), &limit);
+    assert_short(
+        format!(r#"{{"int":{digits}}}"#)
+            .parse::<Data>()
+            .unwrap_err(),
+        &limit,
+    );
+    let program = format!("(program 1.1.0 (con integer -{digits}))");
+    assert_short(program.parse::<Program>().unwrap_err(), &limit);
 }

@@ -319,7 +319,7 @@ fn an_unusable_file_is_refused_with_the_place() {
         with(&((0..5_000).map(link).collect::<String>() + r#""5000": {}"#)).contains("in a row")
     );
     assert!(refusal("[".repeat(100_000)).contains("not valid JSON"));
-    assert!(refusal(vec![b' '; (16 << 20) + 1]).contains("at most 16 MiB"));
+    assert!(refusal(vec![b' '; (64 << 20) + 1]).contains("at most 64 MiB"));
     assert!(refusal(b"\xff\xfe{\0").contains("UTF-16"));
     assert!(refusal(r#"{"cborHex": "00"}"#).contains("text envelope"));
     assert!(

@@ -9,7 +9,7 @@ use crate::schema::Schemas;
 use crate::validator::{self, Dialect, Validator};
 
 /// The largest blueprint that is read.
-pub const MAX_FILE_BYTES: usize = 16 << 20;
+pub const MAX_FILE_BYTES: usize = 64 << 20;
 
 /// The language of a blueprint's scripts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

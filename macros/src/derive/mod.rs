@@ -16,7 +16,7 @@ pub(crate) fn to_data(input: &DeriveInput) -> syn::Result<TokenStream> {
             .collect();
         let values = case.fields.iter().zip(&names).map(|(field, name)| {
             let ty = &field.ty;
-            quote_spanned!(ty.span()=> <#ty as ::plutus_test::data::ToData>::to_data(#name))
+            quote_spanned!(ty.span()=> ::plutus_test::__private::field::<#ty>(#name))
         });
         let value = match case.encoding {
             Encoding::Constructor(index) => {
@@ -63,7 +63,7 @@ pub(crate) fn from_data(input: &DeriveInput) -> syn::Result<TokenStream> {
             Encoding::List => quote!(if __reader.is_list(#count) { #built }),
             Encoding::Transparent => {
                 let member = case.fields.members();
-                let read = quote!(::plutus_test::data::FromData::from_data(__data));
+                let read = quote!(__reader.whole());
                 if cases.len() == 1 {
                     return found(quote!(#path { #(#member)*: #read? }));
                 }

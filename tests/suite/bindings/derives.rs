@@ -66,8 +66,36 @@ fn errors_give_the_path_of_the_field() {
 }
 
 #[test]
-fn a_deep_value_is_refused_without_overflowing_the_stack() {
-    let nested = |depth| (0..depth).fold(Data::unit(), |inner, _| Data::constr(200, [inner]));
-    assert!(refusal(&order(nested(5_000))).contains("nested at most 200 deep"));
-    assert!(Step::from_data(&nested(199)).is_ok());
+fn a_deep_value_needs_no_large_stack() {
+    let nested = |depth| {
+        let cbor = [
+            [0xd8, 102, 0x82, 0x18, 200, 0x81].repeat(depth),
+            vec![0xd8, 121, 0x80],
+        ];
+        Data::from_cbor(&cbor.concat()).unwrap()
+    };
+    let deep = nested(1_500);
+    let read = || Step::from_data(&deep).unwrap().to_data();
+    let small_stack = std::thread::Builder::new().stack_size(256 << 10);
+    std::thread::scope(|scope| {
+        assert_eq!(
+            small_stack
+                .spawn_scoped(scope, read)
+                .unwrap()
+                .join()
+                .unwrap(),
+            deep
+        );
+    });
+    let refused = refusal(&order(nested(20_000)));
+    assert!(refused.contains("nested at most 500 deep") && refused.len() < 1_000);
+}
+
+#[test]
+fn a_type_that_is_only_itself_is_refused() {
+    #[derive(Debug, FromData)]
+    #[data(transparent)]
+    struct Endless(#[expect(dead_code, reason = "no value of it exists")] Box<Endless>);
+    let refused = Endless::from_data(&Data::unit()).unwrap_err().to_string();
+    assert!(refused.contains("nested at most 6000 deep"), "{refused}");
 }

@@ -41,6 +41,10 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(options: &Options) -> Fallible<Status> {
+    if fs::metadata(&options.blueprint).is_ok_and(|found| !found.is_file()) {
+        let path = options.blueprint.display();
+        return Err(format!("{path} is not a file that the new crate could read again").into());
+    }
     let wrong_hash = Blueprint::load(&options.blueprint)?.verify().err();
     let blueprint = plutus_test_cip57::Blueprint::read(&options.blueprint)?;
     let plan = Plan::new(&blueprint, false)?;
@@ -84,15 +88,12 @@ pub(crate) fn run(options: &Options) -> Fallible<Status> {
         &seen_from(folder, &options.blueprint)?,
         wrong_hash.is_none(),
     );
-    create(
-        &folder.join(MANIFEST),
-        &manifest(blueprint.title.as_deref(), &source),
-    )?;
-    create(&folder.join(TESTS), &tests)?;
-    let ignore = folder.join(".gitignore");
-    if ignore.symlink_metadata().is_err() {
-        create(&ignore, "/target\n")?;
+    let manifest = manifest(blueprint.title.as_deref(), &source);
+    let mut files = vec![(MANIFEST, &*manifest), (TESTS, &*tests)];
+    if folder.join(".gitignore").symlink_metadata().is_err() {
+        files.push((".gitignore", "/target\n"));
     }
+    create_all(folder, &files)?;
 
     let next = [
         format!("cd {} && cargo test", shell_word(folder)),
@@ -185,7 +186,21 @@ fn seen_from(folder: &Path, target: &Path) -> Fallible<String> {
     Ok(parts.ok_or_else(not_text)?.join("/"))
 }
 
-fn create(path: &Path, content: &str) -> Result<(), String> {
-    let written = File::create_new(path).and_then(|mut file| file.write_all(content.as_bytes()));
-    written.map_err(|error| format!("cannot write {}: {error}", path.display()))
+/// Creates every file or none, since a second try would not overwrite what a failure left.
+fn create_all(folder: &Path, files: &[(&str, &str)]) -> Result<(), String> {
+    let mut created = Vec::new();
+    for (name, content) in files {
+        let path = folder.join(name);
+        let written = File::create_new(&path).and_then(|mut file| {
+            created.push(path.clone());
+            file.write_all(content.as_bytes())
+        });
+        if let Err(error) = written {
+            for path in created {
+                let _ = fs::remove_file(path);
+            }
+            return Err(format!("cannot write {}: {error}", path.display()));
+        }
+    }
+    Ok(())
 }
