@@ -8,6 +8,8 @@ pub(crate) mod data;
 pub(crate) mod edits;
 pub(crate) mod programs;
 mod recordings;
+#[cfg(feature = "text-tests")]
+pub(crate) mod text;
 pub(crate) mod traces;
 pub(crate) mod transactions;
 
@@ -85,6 +87,12 @@ fn damaged_blueprints() {
 #[test]
 fn damaged_traces() {
     fuzz(&traces::seeds(), traces::run, 100);
+}
+
+#[cfg(feature = "text-tests")]
+#[test]
+fn damaged_text_tests() {
+    fuzz(&text::seeds(), text::run, 100);
 }
 
 #[test]
