@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use plutus_test::machine::Term;
 use plutus_test::prelude::*;
 
-use super::{accepted, show};
+use super::accepted;
 use crate::contracts::{MARKETPLACE, listing};
 
 const LIMIT: Budget = Budget {
@@ -62,7 +62,7 @@ pub(crate) fn run(bytes: &[u8]) -> bool {
         let run = program.evaluate(&ARGUMENTS[..count], language, &PARAMS, LIMIT);
         if let Some(result) = accepted(run.result) {
             assert!(run.budget.fits_within(LIMIT));
-            show(format_args!("{result:?}"));
+            assert!(result.to_string().len() < 2 << 20);
         }
     }
     true

@@ -59,6 +59,7 @@ pub(crate) fn seeds() -> Vec<Vec<u8>> {
             .replace("../contracts/fixtures/plutus.json", "fixtures.json")
             .replace("\ngolden\n", "\n")
             .replace("\"/", "\"")
+            .replace("../", "")
     };
     (files.iter().map(read).chain([OTHERS.into()]))
         .map(String::into_bytes)
