@@ -474,6 +474,16 @@ fn attacks_fail_a_flawed_sale_unless_allowed() {
 }
 
 #[test]
+fn a_payer_spends_its_givens() {
+    let source = "account alice, bob, carol\n\
+                  given savings at alice holding 10 ada\ngiven purse at bob holding 10 ada\n\
+                  tx gift\npaid by alice\npay 5 ada to carol\ncheck: input {{savings}}\n\
+                  but\npaid by bob\ncheck: input {{purse}}\n\
+                  assert alice holds 5 ada - fee(gift)\nassert bob holds 10 ada";
+    run(source).unwrap();
+}
+
+#[test]
 fn a_rebuilt_blueprint_is_followed() {
     let folder = Folder::new();
     let before = folder.test(BUY).run().unwrap().budget();
@@ -515,6 +525,11 @@ fn input_past_a_limit_is_refused() {
         &format!("{BUY}{}", "signed by seller\n".repeat(50_000)),
         1_006,
         "1000 lines",
+    );
+    assert_mistake(
+        &format!("{BUY}{}", "not: absent\n".repeat(201)),
+        210,
+        "200 `not:` patterns",
     );
     let doubling: String = (0..60)
         .map(|n| format!("let v{} = [v{n}, v{n}]\n", n + 1))

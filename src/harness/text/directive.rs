@@ -16,6 +16,8 @@ use super::scope::Scope;
 use super::term::Meaning;
 
 const MOST_PATTERN_BYTES: usize = 4_096;
+/// Each of these searches all of the log that lies between two `check:` patterns.
+const MOST_FORBIDDEN: usize = 200;
 /// The lines of a log that a message shows.
 const MOST_LINES_SHOWN: usize = 60;
 
@@ -226,6 +228,11 @@ pub(super) fn check(
     for directive in directives {
         if directive.negative {
             forbidden.extend(&directive.patterns);
+            if let Some(extra) = forbidden.get(MOST_FORBIDDEN) {
+                let problem =
+                    format!("there may be {MOST_FORBIDDEN} `not:` patterns in a row at most");
+                return Err(extra.span.mistake(problem));
+            }
             continue;
         }
         for pattern in &directive.patterns {

@@ -17,7 +17,7 @@ use crate::env::TestEnvironment;
 use crate::ledger::Depth;
 use crate::outcome::{Failure, FailureKind};
 use crate::scenario::{Expectation, Expected, Noted, Scenario};
-use crate::types::{Budget, Output};
+use crate::types::{Budget, Credential, Output};
 
 /// A transaction that is ready to run.
 #[derive(Clone)]
@@ -226,6 +226,11 @@ impl<'a> Plan<'a> {
     fn line(&self, kinds: &[Part]) -> Option<Span> {
         let is_one = |line: &&Line<'_>| kinds.iter().any(|kind| line.verb == Verb::Part(*kind));
         self.block.parts.iter().rfind(is_one).map(|line| line.span)
+    }
+
+    /// Whose outputs fund it, unless the sponsor does.
+    pub(super) fn payer(&self) -> Option<Credential> {
+        self.scenario.0.payer.as_ref()?.value.payment()
     }
 
     /// Tries the classic mistakes on the transaction.

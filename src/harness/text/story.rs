@@ -244,6 +244,8 @@ impl<'a> Story<'a> {
         self.transactions += 1;
         let name = title(block)?.map_or_else(|| format!("tx {}", self.transactions), String::from);
         let plan = Plan::transaction(&name, block, &self.scope, &self.plans)?;
+        let funds = self.waiting.remove(&plan.payer()).unwrap_or_default();
+        give(&mut self.env, &self.scope, &funds)?;
         let before = (!variants.is_empty()).then(|| self.env.clone());
         let outcome = self.judge(&name, block, &plan)?;
         for (position, (block, before)) in variants.iter().zip(before.iter().cycle()).enumerate() {
@@ -253,6 +255,9 @@ impl<'a> Story<'a> {
             };
             let variant = plan.variant(&name, block, &self.scope)?;
             let after = std::mem::replace(&mut self.env, before.clone());
+            if let Some(funds) = self.waiting.get(&variant.payer()) {
+                give(&mut self.env, &self.scope, funds)?;
+            }
             self.judge(&name, block, &variant)?;
             self.env = after;
         }
@@ -270,15 +275,6 @@ impl<'a> Story<'a> {
 
     /// Runs a transaction, and holds it to the block's expectations and directives.
     fn judge(&mut self, name: &str, block: &Block<'_>, plan: &Plan<'_>) -> Result<Outcome> {
-        for scenario in [Some(&plan.scenario), plan.scenario.0.control.as_ref()]
-            .into_iter()
-            .flatten()
-        {
-            let payer = scenario.0.payer.as_ref();
-            if let Some(funds) = payer.and_then(|payer| self.waiting.get(&payer.value.payment())) {
-                give(&mut self.env, &self.scope, funds)?;
-            }
-        }
         let before = block.has(Part::Attack).then(|| self.env.clone());
         let outcome = self
             .env
