@@ -107,7 +107,7 @@ impl Blame {
                     counted.extend(for_item.take(MOST_CONDITIONS));
                     terms.extend(operands);
                 }
-                Origin::Constant(_) if matches!(term.value.view(), View::Int(0)) => {}
+                Origin::Constant if matches!(term.value.view(), View::Int(0)) => {}
                 _ => continue,
             }
             walk.effort = walk.effort.saturating_sub(MOST_CONDITIONS);
@@ -123,6 +123,16 @@ impl Blame {
         walk.tasks.reverse();
         walk.blame.has_first_cause = false;
         walk.finish()?;
+        // Merging two `Value`s orders their keys and drops zeros, which leaves nothing out.
+        let is_merging = |each: &Operand<'_>| {
+            run.map_keyed_by(each.origin).is_some()
+                || run
+                    .origins
+                    .operands_of(each.origin, Builtin::AddInteger)
+                    .is_some()
+        };
+        (walk.blame.findings)
+            .retain(|found| !run.check(found.check).operands.iter().any(is_merging));
         Some(walk.blame)
     }
 }
@@ -231,7 +241,7 @@ impl<'r, 'a> Walk<'r, 'a> {
             (_, operands) if operands.iter().all(is_literal) => {
                 let is_number = |each: &Operand<'a>| {
                     matches!(each.value.view(), View::Int(_))
-                        && matches!(origins[each.origin], Origin::Constant(_))
+                        && matches!(origins[each.origin], Origin::Constant)
                 };
                 let are_numbers = operands.len() == 2 && operands.iter().all(is_number);
                 let link = Link {
@@ -312,7 +322,12 @@ impl<'r, 'a> Walk<'r, 'a> {
         let mut open = (scopes.iter()).filter_map(|&scope| Some((scope, otherwise(scope)?)));
         let first = match is_answer {
             true => None,
-            false => Some(open.next()?.0),
+            // An error in place of `False` is no worse, so that branch may not be to blame.
+            false => Some(
+                open.next()
+                    .filter(|&(_, other)| (unwanted, other) != (Gives::Error, Gives::Bool(false)))?
+                    .0,
+            ),
         };
         let end =
             (first.iter().chain(exits)).find_map(|&scope| Some((scope, run.list_ended_at(scope)?)));
@@ -323,7 +338,10 @@ impl<'r, 'a> Walk<'r, 'a> {
         for (scope, other) in open {
             let is_list_test = run.list_tested_by(scope).is_some();
             let is_same_match = matched.is_some() && run.constructor_asked(scope) == matched;
-            let would_differ = other != Gives::Unknown && unwanted != Gives::Unknown;
+            let would_differ = match unwanted {
+                Gives::Error => matches!(other, Gives::Unit | Gives::Bool(true)),
+                _ => other != Gives::Unknown && unwanted != Gives::Unknown,
+            };
             let is_aside = match () {
                 _ if is_list_test && end.is_none_or(|(end, _)| end != scope) => continue,
                 _ if !is_list_test && (is_same_match || would_differ) => link.is_aside,

@@ -52,8 +52,6 @@ pub(crate) struct Branch {
     /// The subject, as an arm would give it.
     pub(super) subject: Gives,
     pub(super) route: Option<Route>,
-    /// Whether the subject is written in the branch that the run was in.
-    pub(super) is_local: bool,
 }
 
 /// What an arm gives, where that shows without running it.
@@ -62,6 +60,8 @@ pub(crate) enum Gives {
     Error,
     Unit,
     Bool(bool),
+    /// A boolean that the run worked out earlier. No [`Branch`] holds one.
+    Decided(bool),
     /// A `constr` without fields.
     Tag(u64),
     Unknown,

@@ -188,7 +188,7 @@ impl<'a> Words<'_, 'a> {
                 },
                 _,
             ) => ("count", scope),
-            (Origin::Constant(_), View::Int(0)) => ("total", Some(run.exit(operand.route?).first)),
+            (Origin::Constant, View::Int(0)) => ("total", Some(run.exit(operand.route?).first)),
             _ => return None,
         };
         let rest = (run.scopes_from(scope).take(8)).find_map(|scope| run.list_tested_by(scope))?;

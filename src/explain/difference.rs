@@ -76,7 +76,7 @@ impl<'a> Words<'_, 'a> {
                 ..
             },
         ] = &sides
-            && self.rank_of(right) > self.rank(*left)
+            && self.rank_of(right) >= self.rank(*left)
         {
             sides.reverse();
         }

@@ -7,6 +7,7 @@ use super::check::Test;
 use super::inspection::within_reach;
 use super::search::Cause;
 use super::statement::Statements;
+use super::typed::shortened;
 use super::{Inspection, Names, Role, Words, inspect, replay, search, spending};
 use crate::machine::{EvalError, Evaluation, Observation, Program, ScriptCall, Term};
 use crate::types::{Budget, Language, Params};
@@ -78,8 +79,12 @@ impl Explanation {
         let explain = |run: &Inspection<'_>, observation: &Observation<'_>| {
             Self::of(Words::new(run, names), observation, error)
         };
-        inspect(call, params, names.parameter_count(), explain)
-            .unwrap_or_else(|| Self::plain(error))
+        let seen = inspect(call, params, names.parameter_count(), explain);
+        let mut why = seen.unwrap_or_else(|| Self::plain(error));
+        if error.is_budget_exhausted() {
+            why.notes.extend(spending::need(call, params));
+        }
+        why
     }
 
     /// The check that decided the failure, unless that is not certain. Where any one of several
@@ -174,7 +179,7 @@ impl Explanation {
         if let EvalError::Builtin { cause: why, .. } = error
             && cause.ends_with(" failed")
         {
-            cause += &format!(": {why}");
+            cause += &format!(": {}", shortened(why.clone()));
         } else if has_no_arm {
             notes.push(format!("({error})"));
         }

@@ -41,6 +41,7 @@ impl<'w, 'a> Words<'w, 'a> {
     fn summary(&self, operand: Operand<'a>) -> String {
         let origins = &self.run.origins;
         let mut leaves = origins.leaves(operand);
+        leaves.retain(|leaf| !matches!(origins[leaf.origin], Origin::Rest { .. }));
         leaves.sort_by_cached_key(|&leaf| std::cmp::Reverse(self.rank(leaf)));
         let mut places = Vec::new();
         for path in leaves.iter().filter_map(|leaf| origins.path(leaf.origin)) {
@@ -73,6 +74,9 @@ impl<'w, 'a> Words<'w, 'a> {
             None => 0,
             Some(path) => self.rank_of(&path),
         };
+        if self.total(operand).is_some() && !origins.varies(operand.origin) {
+            return 7;
+        }
         origins.leaves(operand).iter().map(rank).max().unwrap_or(0)
     }
 
@@ -136,6 +140,9 @@ impl<'w, 'a> Words<'w, 'a> {
         };
         Some(match (builtin, operands) {
             (AddInteger, _) => self.sum(whole, depth)?,
+            (SubtractInteger, &[zero, right]) if self.is_zero(zero) => {
+                format!("-{}", bracketed(right, 2)?)
+            }
             (_, &[left, right]) if let Some((sign, binds)) = operator(builtin) => {
                 format!(
                     "{} {sign} {}",
@@ -165,6 +172,10 @@ impl<'w, 'a> Words<'w, 'a> {
         })
     }
 
+    fn is_zero(&self, operand: Operand<'a>) -> bool {
+        !self.run.origins.varies(operand.origin) && matches!(operand.value.view(), View::Int(0))
+    }
+
     /// A fold makes a sum as deep as it is long, so its terms are written in a row.
     fn sum(&self, sum: Operand<'a>, depth: u8) -> Option<String> {
         let (mut terms, mut waiting) = (Vec::new(), vec![sum]);
@@ -173,7 +184,7 @@ impl<'w, 'a> Words<'w, 'a> {
             let Some(next) = waiting.pop() else { break };
             match origins.operands_of(next.origin, AddInteger) {
                 Some(parts) if origins.varies(next.origin) => waiting.extend(parts.iter().rev()),
-                _ if !origins.varies(next.origin) && matches!(next.value.view(), View::Int(0)) => {}
+                _ if self.is_zero(next) => {}
                 _ => terms.push(next),
             }
         }

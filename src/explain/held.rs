@@ -1,6 +1,6 @@
 //! The values and variables of a replay.
 
-use super::check::{CheckId, Gives, Route};
+use super::check::{Gives, Route};
 use super::{Operand, OriginId};
 use crate::machine::{Binder, Builtin, Node, Site, Tree, Value, View};
 
@@ -9,7 +9,8 @@ use crate::machine::{Binder, Builtin, Node, Site, Tree, Value, View};
 pub(super) struct Held<'a> {
     pub(super) what: What<'a>,
     pub(super) route: Option<Route>,
-    pub(super) made_in: Option<CheckId>,
+    /// Whether a comparison gave it.
+    pub(super) is_answer: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -23,6 +24,14 @@ pub(super) enum What<'a> {
 }
 
 impl<'a> Held<'a> {
+    pub(super) fn new(what: What<'a>) -> Self {
+        Self {
+            what,
+            route: None,
+            is_answer: false,
+        }
+    }
+
     pub(super) fn operand(self) -> Option<Operand<'a>> {
         let What::Constant(value, origin) = self.what else {
             return None;
@@ -142,7 +151,10 @@ impl<'a> Store<'a> {
 
     fn glance_at(&self, held: Held<'a>, depth: u8) -> Gives {
         match held.what {
-            What::Constant(value, _) => constant(value),
+            What::Constant(value, _) => match constant(value) {
+                Gives::Bool(flag) if held.route.is_some() || held.is_answer => Gives::Decided(flag),
+                gives => gives,
+            },
             What::Constr(tag, Span { len: 0, .. }) => Gives::Tag(tag),
             What::Closure(site, env) => self.glance(site, env, depth),
             What::Constr(..) | What::Builtin(..) => Gives::Unknown,

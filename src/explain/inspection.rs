@@ -2,7 +2,7 @@
 
 use super::check::{Check, CheckId, Exit, Role, Route, Test};
 use super::origin::constructor_of;
-use super::{Operand, Origin, Origins, Path, Root, replay};
+use super::{Operand, Origin, Origins, Root, replay};
 use crate::machine::{Builtin, Observation, Program, ScriptCall, View};
 use crate::types::{Budget, Params};
 
@@ -168,21 +168,5 @@ impl<'a> Inspection<'a> {
             Test::Branch(_) if !origins.varies(first.origin) => Role::Relay,
             _ => Role::Logic,
         }
-    }
-
-    /// Every place in the arguments that the run took out, if only to decode it or to pass it by.
-    pub(crate) fn paths_read(&self) -> impl Iterator<Item = Path> {
-        self.origins
-            .places()
-            .filter_map(|place| self.origins.path(place))
-    }
-
-    /// The places in the arguments that went into an operand.
-    pub(crate) fn paths_in(&self, operand: Operand<'a>) -> Vec<Path> {
-        let leaves = self.origins.leaves(operand);
-        leaves
-            .iter()
-            .filter_map(|leaf| self.origins.path(leaf.origin))
-            .collect()
     }
 }

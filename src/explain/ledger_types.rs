@@ -46,10 +46,6 @@ pub(super) enum Kind {
 pub(super) type Fields = Vec<(&'static str, Kind)>;
 
 impl TxField {
-    pub(crate) fn name(self) -> &'static str {
-        self.described(Language::V3).0
-    }
-
     fn described(self, language: Language) -> (&'static str, Kind) {
         use Kind::*;
         let (is_first, is_legacy) = (language == Language::V1, language < Language::V3);

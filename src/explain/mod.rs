@@ -5,9 +5,10 @@
 // - `inspect(call, params, names.parameter_count(), |run, observation| ..)` observes a run, and
 //   `Inspection::of` reads an observation that is already at hand.
 // - `run.checks()` are its comparisons, branches and decoding builtins, and `run.role(id)` tells
-//   decoding from logic. `run.origins` says where an operand came from; `run.paths_in(operand)`
-//   and `run.paths_read()` give owned `Path`s.
+//   decoding from logic. `run.origins` says where an operand came from.
 // - `Names` writes paths and values, and `Words` writes operands and conditions.
+// - An `Explanation` is made in three steps: `blame` finds the checks, `search` sorts them into
+//   causes, and `statement` writes those.
 
 mod blame;
 mod check;

@@ -92,11 +92,6 @@ impl Names {
         self.typed(path).0
     }
 
-    /// A value as it would be written at `path`, such as `"seller"` or `Listing { .. }`.
-    pub(crate) fn value(&self, path: &Path, value: &Data) -> String {
-        self.typed(path).1.show(value)
-    }
-
     pub(super) fn tx_field(&self, path: &Path) -> Option<TxField> {
         Some(path.in_tx(self.language.as_ref()?.0)?.0)
     }

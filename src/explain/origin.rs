@@ -28,7 +28,7 @@ pub(crate) struct Operand<'a> {
 pub(crate) enum Origin<'a> {
     Root(Root),
     /// A constant of the program.
-    Constant(Site),
+    Constant,
     /// A field, item or entry, or a part of an entry.
     Part {
         of: OriginId,
@@ -93,7 +93,7 @@ impl<'a> Origins<'a> {
     pub(super) fn add(&mut self, origin: Origin<'a>, value: Value<'a>) -> OriginId {
         let (root, varies) = match &origin {
             Origin::Root(root) => (Some(*root), true),
-            Origin::Constant(_) => (None, false),
+            Origin::Constant => (None, false),
             Origin::Part { of, .. } | Origin::Tag(of) | Origin::Rest { of, .. } => {
                 (self.root(*of), self.varies(*of))
             }
@@ -126,7 +126,7 @@ impl<'a> Origins<'a> {
         value: Value<'a>,
         parameter: Option<usize>,
     ) -> OriginId {
-        let origin = parameter.map_or(Origin::Constant(site), |n| Origin::Root(Root::Parameter(n)));
+        let origin = parameter.map_or(Origin::Constant, |n| Origin::Root(Root::Parameter(n)));
         self.shared(Key::Constant(site), origin, value)
     }
 
@@ -247,7 +247,8 @@ impl<'a> Origins<'a> {
             .or(self.operands_of(pair.origin, ConstrData));
         let is_constructor = self.value(pair.origin).is_data();
         let is_tag = is_constructor && index == 0;
-        let origin = match made.map(|parts| parts[index]) {
+        let made = made.map(|parts| parts[index]);
+        let origin = match made {
             Some(part) if !is_tag || self.varies(part.origin) => return part.out_of(pair, value),
             _ if is_tag => self.shared(Key::Tag(pair.origin), Origin::Tag(pair.origin), value),
             _ if is_constructor => pair.origin,
@@ -256,7 +257,7 @@ impl<'a> Origins<'a> {
         Operand {
             value,
             origin,
-            route: pair.route,
+            route: made.and_then(|tag| tag.route).or(pair.route),
         }
     }
 
@@ -345,13 +346,6 @@ impl<'a> Origins<'a> {
         }
         steps.reverse();
         Some(Path { root, steps })
-    }
-
-    /// Every place in the arguments that the run took out, each once, parents first.
-    pub(crate) fn places(&self) -> impl Iterator<Item = OriginId> {
-        (0..self.known.len() as u32).map(OriginId).filter(|&id| {
-            self.root(id).is_some() && matches!(self[id], Origin::Root(_) | Origin::Part { .. })
-        })
     }
 
     /// The places and constants that went into a value, as far as a bounded search finds them.

@@ -327,7 +327,7 @@ impl<'a> Inspection<'a> {
     }
 
     /// The map, if this is one of its keys.
-    fn map_keyed_by(&self, key: OriginId) -> Option<OriginId> {
+    pub(super) fn map_keyed_by(&self, key: OriginId) -> Option<OriginId> {
         match self.origins[key] {
             Origin::Part {
                 of: entry,

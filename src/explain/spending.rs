@@ -6,11 +6,12 @@ use foldhash::HashMap;
 
 use super::check::{CheckId, Test};
 use super::condition::counted;
+use super::inspection::REACH;
 use super::origin::length_of;
 use super::typed::Type;
 use super::{Role, Words};
-use crate::machine::{Event, Observation};
-use crate::types::{Budget, grouped};
+use crate::machine::{Builtin, Evaluation, Event, Observation, ScriptCall, run_scripts};
+use crate::types::{Budget, Params, grouped};
 
 /// How many kinds of work are listed.
 const MOST_SHARES: usize = 4;
@@ -50,6 +51,22 @@ pub(super) fn spending(words: Words<'_, '_>, run: &Observation<'_>, limit: Budge
     lines.into_iter().flatten().collect()
 }
 
+/// What a script that ran out would do with more units, if it ends within reach.
+pub(super) fn need(call: &ScriptCall, params: &Params) -> Option<String> {
+    let call = ScriptCall {
+        limit: REACH,
+        ..call.clone()
+    };
+    let Evaluation { result, budget, .. } = run_scripts(&[call], params).pop()?;
+    match result {
+        Ok(_) => Some(format!("it would pass with {budget}")),
+        Err(error) if error.is_rejection() => Some(format!(
+            "with more units it would still fail, after {budget}"
+        )),
+        Err(_) => None,
+    }
+}
+
 /// The most frequent key, with its count and its last check.
 fn most_frequent<K: Eq + std::hash::Hash>(
     checks: impl Iterator<Item = (K, CheckId)>,
@@ -68,7 +85,7 @@ fn most_frequent<K: Eq + std::hash::Hash>(
 fn busiest_list(words: Words<'_, '_>) -> Option<String> {
     let run = words.run;
     let visits = run.checks().filter_map(|(id, check)| {
-        let builtin = crate::machine::Builtin::TailList;
+        let builtin = Builtin::TailList;
         let is_advance = check.test
             == Test::Open {
                 builtin,

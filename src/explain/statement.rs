@@ -5,10 +5,11 @@ use super::check::{Branch, CheckId, Test};
 use super::condition::{DATA_KINDS, counted, kind_opened_by};
 use super::difference::{Side, Source};
 use super::expression::show;
+use super::ledger_types::Kind;
 use super::origin::{constructor_of, items_of, length_of};
 use super::search::{Candidate, Cause, Merit, Reason};
 use super::typed::Type;
-use super::{Operand, Origin, OriginId, Role, Words};
+use super::{Operand, Origin, OriginId, Relation, Role, Words};
 use crate::data::DataView;
 use crate::machine::{DataNode, View};
 
@@ -114,7 +115,10 @@ impl<'w, 'a> Statements<'w, 'a> {
     }
 
     fn side(&self, side: &Side<'a>, or_type: &Type) -> String {
-        let of_type = side.of_type.clone().or(or_type.clone());
+        let of_type = match or_type.kind() {
+            Some(Kind::OutRef) => or_type.clone(),
+            _ => side.of_type.clone().or(or_type.clone()),
+        };
         let is_lone = matches!(side.data.view(), DataView::Constr(_, fields) if fields.len() == 1);
         let name = match &side.source {
             // What it wraps is not what differs.
@@ -250,6 +254,19 @@ impl<'w, 'a> Statements<'w, 'a> {
         }
         let (left, relation, right) = self.words.oriented(check)?;
         let holds = matches!(check.test, Test::Compare { holds: true, .. });
+        let origins = &self.words.run.origins;
+        let is_place = matches!(origins[left.origin], Origin::Root(_) | Origin::Part { .. });
+        if holds && relation == Relation::Equal && is_place && !origins.varies(right.origin) {
+            return match left.value.view() {
+                View::Data(DataNode::List(items) | DataNode::Map(items)) if items.is_empty() => {
+                    Some(format!("{} is empty", self.name(left.origin)?))
+                }
+                _ => Some(format!(
+                    "{}, which the script rejects",
+                    self.found(left.origin)?
+                )),
+            };
+        }
         Some(format!(
             "{} {} {} is False",
             self.operand(left, &self.words.type_of(right)),

@@ -220,7 +220,7 @@ impl Type {
                 let item = self.child(None, 0).1;
                 format!(
                     "[{}]",
-                    listed(&mut items.iter().map(|each| item.show(each)))
+                    listed(&mut items.iter().map(|each| item.show_key(each)))
                 )
             }
             (_, DataView::Map(entries)) => {
@@ -244,10 +244,10 @@ impl Type {
                 match (self.kind(), &fields[..]) {
                     (_, []) => name,
                     (Some(Kind::Moment | Kind::TxId), [_]) => field(0),
-                    (Some(Kind::OutRef), [id, _]) => {
+                    (Some(Kind::OutRef), [id, index]) => {
                         let id = id.fields(0).map_or_else(|_| id.clone(), |[inner]| inner);
                         match id.view() {
-                            DataView::Bytes(id) => format!("{}#{}", names::label(&id), field(1)),
+                            DataView::Bytes(id) => format!("{}#{index}", names::label(&id)),
                             _ => names::show_data(data),
                         }
                     }

@@ -34,7 +34,7 @@ impl Outcome {
     }
 
     /// What the places in a run's arguments are called.
-    pub(crate) fn names_in(&self, run: &RunOutcome) -> Names {
+    fn names_in(&self, run: &RunOutcome) -> Names {
         let mut names = Names::of(&run.run.call);
         if let Some(validator) = &run.validator {
             names = names.with_validator(validator, run.script_hash(), run.pointer().purpose);

@@ -4,6 +4,7 @@ use plutus_test::explain::Explanation;
 use plutus_test::machine::Term;
 use plutus_test::outcome::FailureKind;
 use plutus_test::prelude::*;
+use plutus_test::types::ScriptHash;
 
 use crate::contracts::{
     Action, Listing, MARKETPLACE, PRICE, assert_fails, assert_mentions, assert_setup_error, buy,
@@ -127,6 +128,75 @@ fn malformed_data_has_its_path_what_was_there_and_what_was_expected() {
     }
 }
 
+#[derive(ToData)]
+enum Demand {
+    Payment(Key, u64),
+    Token(ScriptHash, Bytes, u64),
+    OneOutput(Key),
+    Quorum(Vec<Key>, u64),
+    Unanimity(Vec<Key>),
+}
+
+/// A transaction that Alice signs, and that pays Bob twice.
+fn demanding(demand: Demand) -> Scenario {
+    let policy = fixture("demanding");
+    let paid = |name, amount| Output::to(key(name)).lovelace(ada(amount));
+    (Scenario::new().mint(&policy, "GOLD", 3, demand))
+        .signed_by(key("alice"))
+        .output(paid("bob", 50))
+        .output(paid("carol", 5).token(policy.asset("GOLD"), 3))
+        .output(paid("bob", 2))
+}
+
+#[test]
+fn the_output_at_the_wanted_address_comes_before_a_richer_one() {
+    assert_cause(
+        demanding(Demand::Payment(key("carol"), ada(6))),
+        "tx.outputs[1].lovelace (5,000,000) >= redeemer.lovelace (6,000,000) is False",
+    );
+}
+
+#[test]
+fn a_missing_token_differs_from_too_few() {
+    let token = |name: &str| demanding(Demand::Token(fixture("demanding").hash(), name.into(), 4));
+    assert_cause(
+        token("GOLD"),
+        r#"tx.outputs[1].value["demanding"]["GOLD"] (3) >= redeemer.quantity (4) is False"#,
+    );
+    assert_cause(
+        token("LEAD"),
+        r#"tx.outputs[1].value["demanding"] ({"GOLD": 3}) has no key redeemer.name ("LEAD"), so 0 >= redeemer.quantity (4) is False"#,
+    );
+}
+
+#[test]
+fn a_filter_shows_what_it_kept_or_why_it_kept_nothing() {
+    assert_cause(
+        demanding(Demand::OneOutput(key("bob"))),
+        "the list [tx.outputs[0], tx.outputs[2]] has 2 items, expected at most 1",
+    );
+    assert_mentions(
+        &why(&demanding(Demand::OneOutput(key("dave")))),
+        &[
+            r#"tx.outputs[0].address.payment ("bob") == redeemer.to ("dave") is False"#,
+            "no item of tx.outputs passed; none got further than [0]",
+        ],
+    );
+}
+
+#[test]
+fn a_member_who_did_not_sign_is_named() {
+    let members = || vec![key("alice"), key("bob")];
+    let absent = r#"tx.signers (["alice"]) does not contain redeemer.members[1] ("bob")"#;
+    assert_cause(demanding(Demand::Unanimity(members())), absent);
+    assert_eq!(
+        why(&demanding(Demand::Quorum(members(), 2))).to_string(),
+        format!(
+            "the count over redeemer.members (1) >= redeemer.needed (2) is False\nnot counted: {absent}"
+        )
+    );
+}
+
 #[test]
 fn opshin_failures_are_explained_too() {
     let blueprint = Blueprint::load("tests/contracts/opshin/plutus.json").unwrap();
@@ -235,14 +305,34 @@ fn a_check_that_decided_nothing_is_not_given_as_the_cause() {
 }
 
 #[test]
+fn an_earlier_check_that_passed_is_no_part_of_the_cause() {
+    let positive_and = |then: &str| {
+        let both =
+            format!("(case [(builtin lessThanInteger) (con integer 0) n] (con bool False) {then})");
+        why_program(&format!("(lam n (case {both} (error) n))"), &[7.into()])
+    };
+    let small = "(case [(builtin lessThanInteger) n (con integer 3)] (error) (con bool True))";
+    assert_eq!(
+        positive_and(small).cause(),
+        Some("argument_0 (7) < 3 is False")
+    );
+    assert_eq!(positive_and("(error)").cause(), None);
+}
+
+#[test]
 fn where_either_check_would_do_both_are_given() {
     let below = |limit| format!("[(builtin lessThanInteger) n (con integer {limit})]");
-    let either = format!("(case {} {} (con bool True))", below(3), below(5));
-    let why = why_program(&format!("(lam n (case {either} (error) n))"), &[7.into()]);
-    assert_eq!(
-        why.cause(),
-        Some("argument_0 (7) < 5 is False\nand argument_0 (7) < 3 is False")
-    );
+    let (first, second) = (below(3), below(5));
+    for either in [
+        format!("(case {first} {second} (con bool True))"),
+        format!("[(lam first (case first {second} first)) {first}]"),
+    ] {
+        let why = why_program(&format!("(lam n (case {either} (error) n))"), &[7.into()]);
+        assert_eq!(
+            why.cause(),
+            Some("argument_0 (7) < 5 is False\nand argument_0 (7) < 3 is False")
+        );
+    }
 }
 
 #[test]
@@ -262,6 +352,7 @@ fn an_exhausted_budget_shows_where_it_went() {
             "the budget ran out",
             "the memory went 9",
             "machine steps",
+            "it would pass with cpu",
             "through redeemer, which has 500 items",
         ],
     );

@@ -96,6 +96,7 @@ fn a_counterexample_has_one_full_report() {
             file!(),
             "input     49999999",
             "rejected it",
+            "because   tx.outputs[0].lovelace (49,999,999) >= datum.price",
             "49,999,999 lovelace",
             "found     after ",
             "PROPTEST_RNG_SEED=7",

@@ -83,9 +83,21 @@ impl<'a> Replay<'a> {
         arm: usize,
         gives: SmallVec<[Gives; 5]>,
     ) -> CheckId {
-        let taken = gives.get(arm).copied().unwrap_or(Gives::Error);
+        let settled = |gives| match gives {
+            Gives::Decided(flag) => Gives::Bool(flag),
+            gives => gives,
+        };
+        let asked = settled(self.store.gives(subject));
+        let taken = gives.get(arm).copied().map_or(Gives::Error, settled);
         let (mut open, mut otherwise) = (0, Gives::Error);
         for (position, &other) in gives.iter().enumerate() {
+            let other = match other {
+                // `a or b` can be `if a then a else b`, where the first arm gives `True` if it runs.
+                Gives::Decided(flag) if asked == Gives::Bool(flag) => Gives::Bool(!flag),
+                // It may have had another value if the subject had.
+                Gives::Decided(flag) if taken != Gives::Bool(flag) => Gives::Unknown,
+                other => settled(other),
+            };
             if position != arm
                 && other != Gives::Error
                 && (other != taken || other == Gives::Unknown)
@@ -104,9 +116,8 @@ impl<'a> Replay<'a> {
             open,
             otherwise,
             taken,
-            subject: self.store.gives(subject),
+            subject: asked,
             route: subject.route,
-            is_local: subject.made_in == self.scope,
         };
         self.note(site, Test::Branch(branch), subject.operand().as_slice())
     }

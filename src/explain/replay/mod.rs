@@ -150,14 +150,6 @@ impl<'a> Replay<'a> {
         }
     }
 
-    fn made(&self, what: What<'a>) -> Held<'a> {
-        Held {
-            what,
-            route: None,
-            made_in: self.scope,
-        }
-    }
-
     fn held(
         &self,
         Operand {
@@ -168,7 +160,8 @@ impl<'a> Replay<'a> {
     ) -> Held<'a> {
         Held {
             route,
-            ..self.made(What::Constant(value, origin))
+            is_answer: matches!(self.run.origins[origin], Origin::Answer(_)),
+            ..Held::new(What::Constant(value, origin))
         }
     }
 
@@ -177,19 +170,20 @@ impl<'a> Replay<'a> {
             Node::Var(binder) => return self.store.lookup(env, binder).map(Next::Return),
             Node::Free(_) | Node::Error => return None,
             Node::Lambda(..) | Node::Delay(_) => {
-                return Some(Next::Return(self.made(What::Closure(site, env))));
+                return Some(Next::Return(Held::new(What::Closure(site, env))));
             }
             Node::Builtin(builtin) => {
-                return Some(Next::Return(
-                    self.made(What::Builtin(builtin, Default::default())),
-                ));
+                return Some(Next::Return(Held::new(What::Builtin(
+                    builtin,
+                    Default::default(),
+                ))));
             }
             Node::Constant(id) => {
                 let value = self.tree.constant(id);
                 // Their sites ascend, since each is the argument of the application around the last.
                 let parameter = self.parameters.binary_search(&site).ok();
                 let origin = self.run.origins.constant(site, value, parameter);
-                return Some(Next::Return(self.made(What::Constant(value, origin))));
+                return Some(Next::Return(Held::new(What::Constant(value, origin))));
             }
             Node::Constr(tag, terms) => return Some(self.next_field(tag, terms, 0, env)),
             Node::Apply(function, argument) => (
@@ -220,7 +214,7 @@ impl<'a> Replay<'a> {
         let fields = self
             .store
             .keep(self.pending.drain(self.pending.len() - done..));
-        Next::Return(self.made(What::Constr(tag, fields)))
+        Next::Return(Held::new(What::Constr(tag, fields)))
     }
 
     fn resume(&mut self, frame: Frame<'a>, held: Held<'a>) -> Option<Next<'a>> {
@@ -290,7 +284,7 @@ impl<'a> Replay<'a> {
                     return self.call(site, builtin, &arguments).map(Next::Return);
                 }
                 let arguments = self.store.keep(arguments);
-                Some(Next::Return(self.made(What::Builtin(builtin, arguments))))
+                Some(Next::Return(Held::new(What::Builtin(builtin, arguments))))
             }
             _ => None,
         }

@@ -140,6 +140,9 @@ fn eval_tells_a_failure_from_bad_input() {
         (&json!(false), &Json::Null, &json!(["no\u{1b}[2J"]))
     );
     desk.says(1, "eval fails.uplc", &["FAIL", "traces    no"]);
+    desk.write("int.uplc", "(program 1.1.0 (builtin unIData))");
+    let because = "because   argument_0 is [], expected an integer";
+    desk.says(1, "eval int.uplc --arg 80", &[because]);
     desk.says(
         1,
         "eval endless.uplc --budget 1000000,10000",

@@ -156,6 +156,15 @@ fn tx_runs_the_scripts_despite_a_surplus_witness_if_asked() {
 }
 
 #[test]
+fn tx_says_why_a_script_failed() {
+    let (desk, _) = Desk::with_export(TestEnvironment::new(), buy(PRICE - 1).expect_failure());
+    let line = "tx tx.json --utxos utxos.json --network test";
+    let cause = "tx.outputs[0].lovelace (49,999,999) >= datum.1 (50,000,000) is False";
+    desk.says(1, line, &[&format!("because   {cause}")]);
+    assert_mentions(&desk.json(1, line)["scripts"][0]["because"], &[cause]);
+}
+
+#[test]
 fn tx_gives_the_units_that_a_script_with_too_few_needs() {
     let draft = buy(PRICE).declare_units(&market(), Budget::default());
     let (desk, _) = Desk::with_export(TestEnvironment::new(), draft.expect_budget_exhausted());
