@@ -24,7 +24,11 @@ pub(crate) fn run() {
     );
 
     let (seconds, report) = timed(record_a_large_script);
-    let script = &report.validators[0];
+    let script = report
+        .validators
+        .iter()
+        .max_by_key(|script| script.size)
+        .expect("a script ran");
     assert_eq!(script.passed + script.failed, LARGE_RUNS);
     println!("seconds mutants-15kb {seconds:.3}");
     println!(
@@ -103,25 +107,30 @@ fn record_buys(count: usize, folder: &Path) {
     }
 }
 
-/// The costliest real transaction that runs one large script, with a bit of its inputs changed in
-/// each test.
+/// The real transaction with the costliest single run of a large script. Each test changes another
+/// bit of its inputs.
 fn record_a_large_script(folder: &Path) {
+    let simulate = |case: &Case| {
+        let scenario = Scenario::replay(&case.tx);
+        case.env().simulate_at(&scenario, Depth::Invoke).ok()
+    };
     let cost = |case: &Case| {
-        let outcome = case
-            .env()
-            .simulate_at(&Scenario::replay(&case.tx), Depth::Invoke)
-            .ok()?;
-        let [run] = outcome.runs() else { return None };
+        let outcome = simulate(case).filter(Outcome::is_accepted)?;
         let referenced = outcome
             .inputs()
             .iter()
             .filter_map(|input| input.output.script.as_ref());
         let mut scripts = referenced.chain(&outcome.tx().witnesses().scripts);
-        let size = scripts
-            .find(|script| script.hash() == run.script_hash())?
-            .as_bytes()
-            .len();
-        (outcome.is_accepted() && size >= LARGE_SCRIPT).then(|| run.budget().cpu)
+        let large = scripts
+            .find(|script| script.as_bytes().len() >= LARGE_SCRIPT)?
+            .hash();
+        let mut runs = outcome
+            .runs()
+            .iter()
+            .filter(|run| run.script_hash() == large);
+        runs.next()
+            .filter(|_| runs.next().is_none())
+            .map(|run| run.budget().cpu)
     };
     let costs = Case::all()
         .into_iter()
@@ -130,33 +139,36 @@ fn record_a_large_script(folder: &Path) {
         .max_by_key(|(cpu, _)| *cpu)
         .expect("a large script in the corpus");
 
-    let longest = original
+    let bytes = |(input, (_, output)): (usize, &(_, Vec<u8>))| {
+        (0..output.len()).step_by(5).map(move |byte| (input, byte))
+    };
+    let variants = original
         .utxos
         .iter()
-        .map(|(_, output)| output.len())
-        .max()
-        .unwrap_or(0);
-    let places =
-        (0..longest).flat_map(|byte| (0..original.utxos.len()).map(move |input| (input, byte)));
-    let variants = places.filter_map(|(input, byte)| {
-        let mut case = original.clone();
-        let (out_ref, output) = &mut case.utxos[input];
-        *output.get_mut(byte)? ^= 1;
-        let (out_ref, _) = (
-            OutRef::from_cbor(out_ref).ok()?,
-            Output::from_cbor(output).ok()?,
-        );
-        let scenario = Scenario::replay(&case.tx);
-        let outcome = case.env().simulate_at(&scenario, Depth::Invoke).ok()?;
-        let is_seen_by_script = outcome.tx().body().inputs.contains(&out_ref);
-        let scenario = match outcome.verdict() {
-            Verdict::Accepted => scenario,
-            Verdict::Rejected => scenario.expect_failure(),
-            _ => return None,
-        };
-        case.env().check(&scenario, Depth::Invoke).ok()?;
-        is_seen_by_script.then(|| (case.env(), scenario))
-    });
+        .enumerate()
+        .flat_map(bytes)
+        .filter_map(|(input, byte)| {
+            let mut case = original.clone();
+            let (out_ref, output) = &mut case.utxos[input];
+            output[byte] ^= 1;
+            let (out_ref, _) = (
+                OutRef::from_cbor(out_ref).ok()?,
+                Output::from_cbor(output).ok()?,
+            );
+            let outcome =
+                simulate(&case).filter(|outcome| outcome.verdict() != Verdict::Refused)?;
+            let failed = outcome.runs().iter().filter(|run| run.error().is_some());
+            let scenario = failed.fold(Scenario::replay(&case.tx), |scenario, run| {
+                scenario.expect_failure_of(run.subject())
+            });
+            case.env().check(&scenario, Depth::Invoke).ok()?;
+            outcome
+                .tx()
+                .body()
+                .inputs
+                .contains(&out_ref)
+                .then(|| (case.env(), scenario))
+        });
     for (number, (env, scenario)) in variants.take(LARGE_RUNS).enumerate() {
         record(folder, number, env, &scenario, Depth::Invoke);
     }

@@ -26,7 +26,7 @@ const BATCH: usize = 256;
 pub struct Recording {
     pub(super) runs: Vec<Run>,
     pub(super) tests: BTreeMap<Arc<str>, TestBudget>,
-    /// By the hash under which they ran.
+    /// By the hash under which they ran. Each trace has its own copy of a blueprint; one is kept.
     validators: HashMap<ScriptHash, Validator>,
     scripts: HashMap<ScriptHash, Script>,
     params: HashMap<Costing, Arc<Params>>,
