@@ -265,6 +265,12 @@ impl Honest {
             .filter(|input| self.is_locked(input.out_ref))
     }
 
+    /// The index of an input in the honest transaction.
+    pub(super) fn position(&self, input: OutRef) -> usize {
+        let inputs = &self.outcome.tx().body().inputs;
+        inputs.iter().filter(|other| **other < input).count()
+    }
+
     pub(super) fn is_locked(&self, input: OutRef) -> bool {
         self.run(Subject::Spend(input)).is_some()
     }

@@ -5,7 +5,10 @@ use super::fields::{Field, counterparts, fields, int_of};
 use super::honest::Honest;
 use crate::context::Subject;
 use crate::data::Data;
-use crate::types::{Output, Utxo};
+use crate::types::{Output, Utxo, ada};
+
+/// Up to this much ada is taken to be in an output only because the ledger asks for some.
+pub(super) const RIDER: i128 = ada(3) as i128;
 
 pub(super) struct Transition<'a> {
     pub(super) index: usize,
@@ -62,10 +65,13 @@ impl<'a> Transition<'a> {
         unit.held(&self.output.value) - unit.held(&self.input.output.value)
     }
 
-    /// The inflow of everything that either holds, where it is not zero.
+    /// The inflow of everything that either holds, where it is not zero or a mere
+    /// change in the ledger's minimum.
     pub(super) fn flows(&self) -> impl Iterator<Item = i128> {
-        let units = Unit::all_in(&self.input.output.value).chain(Unit::all_in(&self.output.value));
-        units
+        let (before, after) = (&self.input.output.value, &self.output.value);
+        let has_funds = i128::from(before.lovelace.max(after.lovelace)) > RIDER;
+        (Unit::all_in(before).chain(Unit::all_in(after)))
+            .filter(move |unit| has_funds || *unit != Unit::Ada)
             .map(|unit| self.inflow(&unit))
             .filter(|inflow| *inflow != 0)
     }

@@ -22,6 +22,7 @@ pub(super) const THRESHOLD: Words = Words("threshold quorum required min");
 /// A key that runs the contract, as opposed to one that has a claim on it.
 pub(super) const MASTER: Words = Words("owner admin operator authority manager");
 pub(super) const NOT_A_KEY: Words = Words("policy script validator token nft symbol asset");
+pub(super) const COMMITMENT: Words = Words("hash digest commit secret answer");
 pub(super) const REMARK: Words = Words("note memo message comment");
 
 impl Words {

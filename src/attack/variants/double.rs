@@ -4,14 +4,16 @@ use super::Setting;
 use crate::attack::Attack;
 use crate::attack::authority::Custody;
 use crate::attack::edit::{Place, edit_datum, other_name, other_policy, swapped};
-use crate::attack::fields::substituted;
+use crate::attack::fields::{Field, fields, replaced, substituted};
 use crate::attack::honest::Honest;
 use crate::attack::trials::{Trials, Variant};
-use crate::data::Data;
+use crate::context::Subject;
+use crate::data::{Data, DataView};
 use crate::scenario::Scenario;
 use crate::types::{Asset, OutRef, Output, Utxo, key};
 
 const MOST_INPUTS: usize = 4;
+const MOST_REDEEMERS: usize = 12;
 
 pub(super) fn attack(trials: &mut Trials<'_>, setting: &Setting<'_>, dues: &[usize]) {
     let honest = setting.honest;
@@ -21,9 +23,12 @@ pub(super) fn attack(trials: &mut Trials<'_>, setting: &Setting<'_>, dues: &[usi
             let Some(twin) = Twin::of(honest, input, place) else {
                 continue;
             };
-            variants.push(twin.for_nothing(setting, dues));
+            let for_nothing = twin.for_nothing(setting, dues);
+            let repointed = twin.repointed(&for_nothing);
+            variants.push(for_nothing);
+            variants.extend(repointed);
             if honest.outputs.len() > 1 || !honest.mint().is_empty() {
-                variants.extend(dues.iter().map(|&shared| twin.sharing(shared)));
+                variants.extend(dues.iter().map(|&shared| twin.sharing(setting, shared)));
             }
             variants.extend(twin.of_another_owner(setting));
         }
@@ -121,11 +126,14 @@ impl<'a> Twin<'a> {
                     .rejected()
         };
         let is_owned = setting.custody(self.first.out_ref) == Custody::Owned;
-        let has_dues = dues
+        let is_short = |&due: &usize| match honest.continues(&honest.outputs[due]) {
+            true => !is_owned,
+            false => !self.is_enough_for_two(due),
+        };
+        let harmful = dues
             .iter()
-            .any(|&due| !is_owned || !honest.continues(&honest.outputs[due]));
-        let harmful = self.is_the_debtor(dues)
-            && (has_dues || (!is_owned && honest.mint().iter().any(is_price)));
+            .any(|due| self.owes(setting, *due) && is_short(due))
+            || (!is_owned && self.is_the_only_script() && honest.mint().iter().any(is_price));
         (self.variant(
             "and nothing more is paid",
             self.spending(self.own(&self.first.output)),
@@ -133,24 +141,96 @@ impl<'a> Twin<'a> {
         .harmful_if(harmful, "what is due for one input releases two")
     }
 
-    /// Whether what is due is due for this input, and not for another script's.
-    fn is_the_debtor(&self, dues: &[usize]) -> bool {
-        let (honest, holder) = (self.honest, self.first.output.address.payment());
-        honest
+    /// The variant with redeemers that point the second input at what the first one uses.
+    fn repointed(&self, variant: &Variant) -> Vec<Variant> {
+        let honest = self.honest;
+        let (first, second) = (Subject::Spend(self.first.out_ref), Subject::Spend(self.at));
+        let position = honest.position(self.first.out_ref);
+        let moved = honest
+            .inputs
+            .iter()
+            .filter(|input| input.out_ref < self.at)
+            .count();
+        if moved <= position {
+            return Vec::new();
+        }
+        // The value as it is, and with each index of the first input changed to the second's.
+        let copies = |data: &Data| {
+            let parts = fields(data, None, "");
+            let indices = parts
+                .iter()
+                .filter(|part| part.int() == Some(position as i128));
+            let changed = indices.map(|part| replaced(data, &part.path, Data::int(moved as i128)));
+            changed.chain([data.clone()]).collect::<Vec<_>>()
+        };
+        let mut redeemers = Vec::new();
+        for run in honest.outcome.runs() {
+            let parts = honest.redeemer(run);
+            let whole = &parts[0];
+            if parts.iter().all(|part| part.int().is_none()) {
+                continue;
+            }
+            let mut add = |subject, data: Data| redeemers.push((subject, whole.show(&data), data));
+            if run.subject() == first {
+                copies(&whole.data)
+                    .into_iter()
+                    .for_each(|copy| add(second, copy));
+            }
+            // A script that checks all the inputs at once takes a list with an entry for each.
+            for Field { view, path, .. } in &parts {
+                let DataView::List(entries) = view else {
+                    continue;
+                };
+                for copy in entries.last().map_or_else(Vec::new, copies) {
+                    let longer = Data::list(entries.iter().cloned().chain([copy]));
+                    add(run.subject(), replaced(&whole.data, path, longer));
+                }
+            }
+        }
+        let variant = |(subject, shown, redeemer): (Subject, String, Data)| Variant {
+            change: format!("{}, with the redeemer {shown}", variant.change),
+            scenario: variant.scenario.clone().with_redeemer(subject, &redeemer),
+            ..variant.clone()
+        };
+        redeemers
+            .into_iter()
+            .take(MOST_REDEEMERS)
+            .map(variant)
+            .collect()
+    }
+
+    fn is_the_only_script(&self) -> bool {
+        let holder = self.first.output.address.payment();
+        self.honest
             .locked()
             .all(|input| input.output.address.payment() == holder)
-            || dues.iter().any(|&due| {
-                let payee = honest.outputs[due].address.payment();
-                payee == holder
-                    || payee.is_some_and(|payee| {
-                        payee.key().is_some()
-                            && honest.terms.in_datum(self.first.out_ref, payee.as_bytes())
-                    })
-            })
+    }
+
+    /// Whether an output is due for this input, and not for another.
+    fn owes(&self, setting: &Setting<'_>, due: usize) -> bool {
+        let honest = self.honest;
+        if let Some(transition) = setting.transitions.iter().find(|each| each.index == due) {
+            return transition.input == self.first;
+        }
+        let names_payee = |input: &Utxo| {
+            let payee = honest.outputs[due].address.payment();
+            payee.is_some_and(|payee| honest.terms.in_datum(input.out_ref, payee.as_bytes()))
+        };
+        names_payee(self.first) || (self.is_the_only_script() && !honest.locked().any(names_payee))
+    }
+
+    /// Whether a payment is of twice the ada that the scripts ask for.
+    fn is_enough_for_two(&self, due: usize) -> bool {
+        let value = &self.honest.outputs[due].value;
+        let paid = i128::from(value.lovelace);
+        let price = self.honest.reads().demanded(due, paid);
+        value.tokens.is_empty()
+            && !self.honest.terms.states(paid)
+            && price.is_some_and(|price| price > 1 && 2 * price <= paid)
     }
 
     /// The second input gets outputs and mints of its own, but for one.
-    fn sharing(&self, shared: usize) -> Variant {
+    fn sharing(&self, setting: &Setting<'_>, shared: usize) -> Variant {
         let honest = self.honest;
         let others = honest
             .outputs
@@ -182,7 +262,7 @@ impl<'a> Twin<'a> {
             honest.supplied(scenario),
         ))
         .harmful_if(
-            is_alone && self.is_the_debtor(&[shared]),
+            is_alone && self.owes(setting, shared),
             format!(
                 "{:?} is paid once for two inputs",
                 honest.outputs[shared].address

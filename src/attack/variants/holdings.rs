@@ -1,13 +1,13 @@
 //! Taking ada or tokens from a continuing output.
 
 use super::time;
-use crate::attack::Attack;
 use crate::attack::authority::Custody;
 use crate::attack::edit::{Unit, edit_datum, other_name, other_policy, swapped};
 use crate::attack::fields::replaced;
 use crate::attack::honest::Honest;
 use crate::attack::state::Transition;
 use crate::attack::trials::{Trials, Variant};
+use crate::attack::{Attack, words};
 use crate::data::Data;
 use crate::scenario::Scenario;
 use crate::types::ada;
@@ -137,8 +137,9 @@ impl Holding<'_> {
         self.custody == Custody::Public
             || transition.flows().any(|inflow| inflow > 0)
             || time::is_under_way(honest)
-            || honest.terms.ints().any(|(amount, _)| {
+            || honest.terms.ints().any(|(amount, term)| {
                 (before - after..taken).contains(&amount)
+                    && (words::AMOUNT.mark(&term.field.name) || !words::TIME.mark(&term.field.name))
                     && amount < before - SLACK.min(self.least * 2)
             })
     }
@@ -210,6 +211,14 @@ impl Holding<'_> {
                 &Data::int(moved * inflow.signum()),
             )
         };
+        // Whoever was paid what left is paid what leaves now.
+        let mut scenario = honest.with_output(transition.index, output);
+        let payment = (honest.outputs.iter().enumerate())
+            .find(|(_, paid)| !honest.continues(paid) && self.unit.held(&paid.value) == -inflow);
+        if let Some((index, paid)) = payment {
+            scenario =
+                scenario.replace_output(index, honest.viable(self.unit.set(paid.clone(), -moved)));
+        }
         let harmful = match inflow > 0 {
             true => self.custody != Custody::Sole,
             false => goes_negative || self.exceeds_the_terms(-moved),
@@ -219,12 +228,7 @@ impl Holding<'_> {
         } else {
             ", and the datum and the redeemer say so"
         };
-        Some(self.variant(
-            left,
-            claim(honest.with_output(transition.index, output)),
-            also,
-            harmful,
-        ))
+        Some(self.variant(left, claim(scenario), also, harmful))
     }
 
     fn counterfeited(&self) -> Vec<Variant> {

@@ -161,7 +161,14 @@ fn attack_token(trials: &mut Trials<'_>, input: &Utxo, asset: &Asset) {
             )
             .harmful_if(harmful, &harm)
     });
-    trials.finds_any([missing.harmful_if(true, &harm)].into_iter().chain(forged));
+    // Anyone may read an output, so reading one proves nothing.
+    let only_read = without(honest, at).reference_input(input);
+    let only_read = Attack::MissingInput.by(
+        format!("{at:?}, which holds {asset:?}, is only read"),
+        only_read,
+    );
+    let missing = [missing, only_read].map(|variant| variant.harmful_if(true, &harm));
+    trials.finds_any(missing.into_iter().chain(forged));
 }
 
 /// Attacks the script inputs that another script relies on to do its checking.

@@ -3,9 +3,13 @@
 
 use super::Setting;
 use crate::attack::Attack;
-use crate::attack::edit::{Place, Unit, attacker, stolen};
-use crate::attack::trials::Trials;
-use crate::types::{Output, ada};
+use crate::attack::edit::{Place, Unit, attacker, edit_datum, stolen};
+use crate::attack::fields::substituted;
+use crate::attack::honest::Honest;
+use crate::attack::trials::{Trials, Variant};
+use crate::context::Subject;
+use crate::data::Data;
+use crate::types::{Output, Utxo, ada};
 
 pub(super) fn attack(trials: &mut Trials<'_>, setting: &Setting<'_>, dues: &[usize]) {
     let honest = setting.honest;
@@ -62,4 +66,40 @@ pub(super) fn attack(trials: &mut Trials<'_>, setting: &Setting<'_>, dues: &[usi
             .harmful_if(true, "the script takes the first input for its own")
         })
     }));
+    let misread = dues.iter().filter_map(|&due| misread(honest, locked, due));
+    trials.finds_any(misread);
+}
+
+/// The first input is the attacker's, with the script's datum but naming them as the payee, and
+/// any index in the redeemer points at it.
+fn misread(honest: &Honest, locked: &Utxo, due: usize) -> Option<Variant> {
+    let payment = &honest.outputs[due];
+    let payee = payment
+        .address
+        .payment()?
+        .key()
+        .filter(|payee| honest.terms.in_datum(locked.out_ref, payee))?;
+    let (old, new) = (Data::bytes(payee), Data::bytes(attacker().hash()));
+    let decoy = edit_datum(stolen(locked.output.clone()).value(ada(2)), |datum| {
+        substituted(datum, &old, &new)
+    });
+    let decoy = honest
+        .viable(decoy)
+        .given_at(Place::First.out_ref("attacker's input", 0));
+    let subject = Subject::Spend(locked.out_ref);
+    let redeemer = honest.redeemer(honest.run(subject)?).swap_remove(0).data;
+    let own_index = Data::int(honest.position(locked.out_ref) as i128);
+    let theft = honest.with_output(due, stolen(payment.clone()));
+    let change = format!(
+        "an input of the attacker's comes first, with their name for {payee:?} in its datum, and \
+         output {due} goes to them"
+    );
+    honest.probe(theft.clone()).rejected().then(|| {
+        let pointed = theft
+            .input(decoy)
+            .with_redeemer(subject, &substituted(&redeemer, &own_index, &Data::int(0)));
+        Attack::Reorder
+            .by(change, pointed)
+            .harmful_if(true, "the script takes another input for its own")
+    })
 }

@@ -5,12 +5,10 @@ use crate::attack::Attack;
 use crate::attack::edit::{Unit, attacker, edit_datum, other_name, other_policy, stolen, swapped};
 use crate::attack::fields::{fields, replaced};
 use crate::attack::honest::Honest;
+use crate::attack::state::RIDER;
 use crate::attack::trials::{Trials, Variant};
 use crate::data::Data;
-use crate::types::{Credential, Output, Stake, ada};
-
-/// Up to this much ada is taken to be in an output only because the ledger asks for some.
-const RIDER: i128 = ada(3) as i128;
+use crate::types::{Credential, Output, Stake};
 
 /// Returns the payments that the scripts insist on for a payee who need not agree.
 pub(super) fn attack(trials: &mut Trials<'_>, setting: &Setting<'_>) -> Vec<usize> {
@@ -121,7 +119,22 @@ impl Payment<'_> {
                 .iter()
                 .any(|whole| rate < *whole && sum + sum * rate / whole == amount)
         };
+        let adds_up = |one: i128, other: i128| {
+            one.min(other) > RIDER / 10 && (one + other == amount || one - other == amount)
+        };
+        // A price may be shared out among several payees.
+        let is_named = |output: &&Output| {
+            let payee = output
+                .address
+                .payment()
+                .filter(|_| !self.honest.continues(output));
+            payee.is_some_and(|payee| self.honest.terms.names(payee.as_bytes()))
+        };
+        let shares = self.honest.outputs.iter().filter(is_named);
+        let total = shares.map(|output| i128::from(output.value.lovelace)).sum();
         self.honest.terms.states(amount)
+            || (amount == self.output.value.lovelace.into() && self.honest.terms.states(total))
+            || factors().any(|one| factors().any(|other| adds_up(one, other)))
             || factors().any(|one| {
                 factors()
                     .chain(minted.clone())

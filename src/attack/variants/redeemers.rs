@@ -2,16 +2,21 @@
 
 use super::minting::bare_mint;
 use super::{Setting, time};
-use crate::attack::Attack;
-use crate::attack::fields::Field;
-use crate::attack::trials::Trials;
+use crate::attack::fields::{Field, replaced};
+use crate::attack::honest::Honest;
+use crate::attack::trials::{Trials, Variant};
+use crate::attack::{Attack, words};
 use crate::context::Subject;
 use crate::data::{Data, DataView};
+use crate::outcome::RunOutcome;
 use crate::scenario::Scenario;
+use crate::types::KeyHash;
 
 const MOST_REDEEMERS: usize = 16;
 /// A constructor that no redeemer's type has.
 const UNKNOWN: u64 = 99;
+/// The length of a hash.
+const DIGEST: usize = 32;
 
 /// A transaction that the honest redeemer does not allow, with what it lacks and what it does.
 struct Shortcut {
@@ -24,6 +29,9 @@ pub(super) fn attack(trials: &mut Trials<'_>, setting: &Setting<'_>) {
     let honest = setting.honest;
     for run in honest.outcome.runs() {
         let (subject, redeemer) = (run.subject(), honest.redeemer(run).swap_remove(0));
+        if let Some(variant) = wrong_secret(honest, run) {
+            trials.run(variant);
+        }
         let mut shortcuts = shortcuts(setting, subject);
         shortcuts.retain(|shortcut| honest.probe(shortcut.scenario.clone()).rejected());
         for other in others(&redeemer).into_iter().take(MOST_REDEEMERS) {
@@ -50,6 +58,36 @@ pub(super) fn attack(trials: &mut Trials<'_>, setting: &Setting<'_>) {
             }
         }
     }
+}
+
+/// The run with other bytes in its redeemer, where the terms hold a hash for them to match.
+fn wrong_secret(honest: &Honest, run: &RunOutcome) -> Option<Variant> {
+    let parts = honest.redeemer(run);
+    let is_secret =
+        |bytes: &[u8]| bytes.len() != size_of::<KeyHash>() && !honest.terms.names(bytes);
+    let secrets: Vec<_> = parts
+        .iter()
+        .filter(|part| part.bytes().is_some_and(is_secret))
+        .collect();
+    let lock = honest.terms.iter().find(|term| {
+        let is_digest = term
+            .field
+            .bytes()
+            .is_some_and(|bytes| bytes.len() == DIGEST);
+        is_digest && words::COMMITMENT.mark(&term.field.name)
+    })?;
+    let guess = |data: Data, secret: &&Field| replaced(&data, &secret.path, Data::bytes(b"guess"));
+    let guessed = secrets.iter().fold(parts[0].data.clone(), guess);
+    let change = format!("{run} has the redeemer {}", parts[0].show(&guessed));
+    let variant = Attack::OtherRedeemer.by(
+        change,
+        honest.scenario().with_redeemer(run.subject(), &guessed),
+    );
+    let harm = format!(
+        "it can be done without knowing what {} hides",
+        lock.field.label
+    );
+    (!secrets.is_empty()).then(|| variant.harmful_if(true, harm))
 }
 
 fn others(redeemer: &Field) -> Vec<Data> {

@@ -24,7 +24,11 @@ pub(super) fn attack(trials: &mut Trials<'_>, transitions: &[Transition<'_>]) ->
         let optional = honest.probe(without.clone()).accepted();
         let matters = match named.contains(&signer) {
             true => !optional || !is_bystander(honest, transitions, signer),
-            false => named.is_empty() && optional && mints_for_nothing(honest),
+            false => {
+                named.is_empty()
+                    && optional
+                    && (mints_for_nothing(honest) || spends_for_nothing(honest))
+            }
         };
         if matters {
             authority.push(signer);
@@ -117,10 +121,19 @@ fn is_bystander(honest: &Honest, transitions: &[Transition<'_>], signer: KeyHash
     let (own, others): (Vec<_>, Vec<_>) = (honest.outputs.iter().enumerate())
         .filter(|(_, output)| !honest.continues(output))
         .partition(|(_, output)| output.address.payment() == Some(Credential::Key(signer)));
-    // A settlement that falls due, or that pays others too, is no one party's to decide.
+    let is_ruled_on = || {
+        let mut references = honest.outcome.tx().body().reference_inputs.iter();
+        references.any(|read| {
+            honest
+                .probe(honest.scenario().without_reference_input(*read))
+                .rejected()
+        })
+    };
+    // A settlement that falls due, that an oracle rules on, or that pays others too, is no one
+    // party's to decide.
     !own.is_empty()
         && own.iter().all(is_enforced)
-        && (others.iter().any(is_enforced) || time::has_fallen_due(honest))
+        && (others.iter().any(is_enforced) || time::has_fallen_due(honest) || is_ruled_on())
 }
 
 /// Whether the transaction pays into the contract and gets nothing out of it.
@@ -145,5 +158,16 @@ fn mints_for_nothing(honest: &Honest) -> bool {
         .keep_items(|item| matches!(item, crate::context::Subject::Mint(_)));
     honest.locked().next().is_none()
         && honest.mint().iter().any(|(_, quantity)| quantity > 0)
+        && honest.probe(bare.signed_by_the_attacker_alone()).accepted()
+}
+
+/// Whether anyone can take the script's inputs, with nothing else in the transaction and nothing
+/// to know.
+fn spends_for_nothing(honest: &Honest) -> bool {
+    let mut bare = (honest.scenario().keep_outputs(|_, _| false)).keep_items(
+        |item| matches!(item, crate::context::Subject::Spend(input) if honest.is_locked(input)),
+    );
+    (bare.0.valid_from, bare.0.valid_before) = (None, None);
+    !honest.claims(|field| field.bytes().is_some() || field.int().is_some())
         && honest.probe(bare.signed_by_the_attacker_alone()).accepted()
 }

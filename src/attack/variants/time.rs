@@ -199,8 +199,19 @@ fn cross(trials: &mut Trials<'_>, setting: &Setting<'_>, moment: &Moment<'_>, si
     if !trials
         .run(variant(Attack::MoveInterval, moved, ignored))
         .rejected()
-        || !honest.probe(spanning(allowed, allowed)).accepted()
     {
+        return;
+    }
+    if !honest.probe(spanning(allowed, allowed)).accepted() {
+        // Something accrues from this time on. If a later end is as good, the end is what counts.
+        if let (Side::Early, Some(Slot(end)), true) = (side, end, gates(setting, moment, side)) {
+            let accrues = honest.probe(spanning(early, end)).accepted();
+            trials.run(variant(
+                Attack::WidenBound,
+                spanning(early, end.saturating_sub(1)),
+                accrues,
+            ));
+        }
         return;
     }
     // The scripts draw a line at this very time, so no transaction should land beyond it.
@@ -227,13 +238,40 @@ fn gates(setting: &Setting<'_>, moment: &Moment<'_>, side: Side) -> bool {
     let name = moment.name();
     moment.likely
         && match side {
-            Side::Early => start.is_some() && !words::RECORD.mark(name),
+            Side::Early => start.is_some() && !is_a_record(setting, moment),
             // Wallets put an end on every transaction, so one proves less than a start does.
             Side::Late => {
                 let own = matches!(moment.term.map(|term| term.origin), Some(Origin::Datum(input)) if setting.custody(input) == Custody::Owned);
                 end.is_some() && !own && !(setting.authority.exists() && words::OPENING.mark(name))
             }
         }
+}
+
+/// Whether the time says when something happened, so that nothing need wait for it.
+fn is_a_record(setting: &Setting<'_>, moment: &Moment<'_>) -> bool {
+    let (Some(term), outcome) = (moment.term, &setting.honest.outcome) else {
+        return false;
+    };
+    let Validity { start, end } = outcome.tx().body().validity;
+    let bounds = || {
+        start
+            .into_iter()
+            .chain(end)
+            .map(|slot| outcome.chain.time_of(slot).as_millis())
+    };
+    let is_now =
+        |time: i128| bounds().any(|bound| bound <= time) && bounds().any(|bound| bound >= time);
+    let mut parts = setting
+        .transitions
+        .iter()
+        .flat_map(|transition| &transition.datum);
+    let is_stamped = parts.any(|(new, old)| {
+        old.as_ref() == Some(&term.field.data)
+            && new.data != term.field.data
+            && new.int().is_some_and(is_now)
+    });
+    let is_published = matches!(term.origin, Origin::Reference(_));
+    words::RECORD.mark(moment.name()) || is_stamped || is_published
 }
 
 fn interval(honest: &Honest, start: Option<Slot>, end: Option<Slot>) -> Scenario {
