@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use plutus_test::prelude::*;
 
 plutus_test::blueprint!(pub mod app = "examples/audit/plutus.json");
-use app::{Grant, Issue, Lot, Tally, Trade};
+use app::{Fill, Grant, Issue, Lot, Order, Tally, Trade};
 
 const PRICE: u64 = ada(50);
 
@@ -50,6 +50,25 @@ pub(crate) fn buy(sale: &str) -> Scenario {
                 .datum(lot.out_ref()),
         )
         .output(Output::to(key("buyer")).token(&painting, 1))
+}
+
+/// A taker fills an order, and says where its input and its payment are.
+pub(crate) fn fill(book: &str) -> Scenario {
+    let order = Order {
+        maker: key("maker").into(),
+        ask: PRICE.into(),
+    };
+    let order = validator(book).output(order).given("order");
+    Scenario::new()
+        .spend_with(&order, |layout| Fill {
+            input: layout.own_index() as i128,
+            output: 0,
+        })
+        .output(
+            Output::to(key("maker"))
+                .lovelace(PRICE)
+                .datum(order.out_ref()),
+        )
 }
 
 /// Somebody adds 10 ada to a fund of 100.

@@ -110,6 +110,12 @@ impl<'a> Transition<'a> {
                 .any(|flow| flow.abs() == step.abs())
     }
 
+    /// Whether the datum has a number that rises and falls with what the script holds.
+    pub(super) fn keeps_a_balance(&self) -> bool {
+        self.steps()
+            .any(|(_, step)| self.flows().any(|inflow| inflow == step))
+    }
+
     /// Whether the datum counts something: a tick, or value that moves.
     pub(super) fn keeps_count(&self, honest: &Honest) -> bool {
         self.steps().any(|(_, step)| self.derives(honest, step))

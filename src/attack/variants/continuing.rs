@@ -1,6 +1,6 @@
 //! Removing, redirecting, duplicating and burdening each continuing output.
 
-use super::{Setting, datum, holdings};
+use super::{Setting, datum, holdings, time};
 use crate::attack::Attack;
 use crate::attack::authority::Custody;
 use crate::attack::edit::{attacker, stolen};
@@ -24,9 +24,11 @@ pub(super) fn attack(trials: &mut Trials<'_>, setting: &Setting<'_>) -> Vec<usiz
             ..
         } = transition;
         let custody = setting.custody(input.out_ref);
-        // A count, or a limit that is never looked at, shows that even an owner is meant to be held to something.
+        // A count, or a limit that is never looked at, shows that even an owner is meant to be held
+        // to something. A mere balance does not.
         let is_bound = custody != Custody::Owned
-            || transition.keeps_count(honest)
+            || (transition.keeps_count(honest)
+                && (!transition.keeps_a_balance() || time::is_under_way(honest)))
             || ignores_a_limit(honest, transition);
         let removed = honest.scenario().without_output(index);
         let is_spare = !transition.one_to_one

@@ -262,7 +262,7 @@ impl<'a> Twin<'a> {
             honest.supplied(scenario),
         ))
         .harmful_if(
-            is_alone && self.owes(setting, shared),
+            is_alone && self.owes(setting, shared) && !self.is_enough_for_two(shared),
             format!(
                 "{:?} is paid once for two inputs",
                 honest.outputs[shared].address

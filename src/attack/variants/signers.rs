@@ -1,12 +1,14 @@
 //! Dropping and replacing each required signer.
 
 use super::time;
-use crate::attack::edit::{attacker, stolen};
+use crate::attack::edit::{attacker, edit_datum, stolen};
+use crate::attack::fields;
 use crate::attack::honest::Honest;
 use crate::attack::state::Transition;
 use crate::attack::trials::Trials;
 use crate::attack::{Attack, words};
 use crate::data::Data;
+use crate::scenario::Scenario;
 use crate::types::{Credential, KeyHash, Output};
 
 /// Returns the signers whose agreement the transaction stands on.
@@ -56,6 +58,15 @@ pub(super) fn attack(trials: &mut Trials<'_>, transitions: &[Transition<'_>]) ->
             ),
             (
                 format!("{change}, and the new datum says so"),
+                with_new_entries(
+                    replaced.clone().claiming(&old, &new),
+                    transitions,
+                    &old,
+                    &new,
+                ),
+            ),
+            (
+                format!("{change}, and the new datum says so throughout"),
                 replaced.saying(&old, &new),
             ),
         ];
@@ -68,6 +79,25 @@ pub(super) fn attack(trials: &mut Trials<'_>, transitions: &[Transition<'_>]) ->
         }));
     }
     authority
+}
+
+/// Has the continuing datums say `new` wherever this transaction writes `old` into them.
+fn with_new_entries(
+    mut scenario: Scenario,
+    transitions: &[Transition<'_>],
+    old: &Data,
+    new: &Data,
+) -> Scenario {
+    for transition in transitions {
+        for (field, before) in &transition.datum {
+            if field.data == *old && before.as_ref() != Some(old) {
+                let rewrite = |datum: &Data| fields::replaced(datum, &field.path, new.clone());
+                scenario =
+                    scenario.edit_output(transition.index, |output| edit_datum(output, rewrite));
+            }
+        }
+    }
+    scenario
 }
 
 /// Whether more members sign than the terms ask for.
