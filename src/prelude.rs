@@ -6,7 +6,7 @@ pub use crate::attack::Attack;
 pub use crate::data::{Bytes, Data, FromData, Int, Pairs, ToData};
 pub use crate::env::TestEnvironment;
 pub use crate::harness::{Growth, Limit};
-pub use crate::ledger::Rule;
+pub use crate::ledger::{Depth, Rule};
 pub use crate::machine::Program;
 pub use crate::outcome::{Outcome, Verdict};
 pub use crate::scenario::{Run, Scenario};

@@ -3,7 +3,6 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use plutus_test::ledger::Depth;
 use plutus_test::prelude::*;
 use plutus_test::types::{KeyHash, TxId};
 

@@ -5,7 +5,6 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use plutus_test::ledger::Depth;
 use plutus_test::prelude::*;
 use plutus_test::types::ScriptHash;
 

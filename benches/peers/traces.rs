@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::time::Instant;
 
-use plutus_test::ledger::Depth;
 use plutus_test::machine::Evaluator;
 use plutus_test::prelude::*;
 use plutus_test::trace::Trace;

@@ -3,7 +3,6 @@
 use std::num::NonZeroU64;
 use std::path::Path;
 
-use plutus_test::ledger::Depth;
 use plutus_test::prelude::*;
 use plutus_test::types::{Epoch, Era, NetworkId, Slot};
 use serde_json::Value as Json;

@@ -39,7 +39,6 @@ impl Honest {
         let mut env = env.unobserved();
         env.set_evaluator(crate::machine::Evaluator::Own);
         env.ledger.set_slot(passed.slot);
-        env.past.free_clock = None;
         let funding: Vec<_> = (passed.assumptions().iter())
             .filter_map(|assumption| match assumption {
                 Assumption::WalletInput(input) => Some(*input),

@@ -23,9 +23,9 @@ impl Draft<'_> {
         let implied = end.map(|end| Slot(end.0.saturating_sub(1))).or(start);
         if let Some(slot) = implied
             && self.depth == Depth::Run
-            && self.past.free_clock == Some(self.ledger.slot())
+            && !self.ledger.history.clock_is_set
         {
-            self.ledger.set_slot(slot);
+            self.ledger.imply_slot(slot);
             self.assumptions.push(Assumption::Clock(slot));
         }
         Ok(())

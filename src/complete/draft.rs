@@ -1,6 +1,6 @@
 //! The body that a scenario states, before anything is added to pay for it.
 
-use super::{Assumption, Past, SetupError};
+use super::{Assumption, SetupError};
 use crate::ledger::{Depth, Ledger, min_ada};
 use crate::scenario::{Caller, Parts};
 use crate::tx::{Body, SizedOutput, Votes};
@@ -10,7 +10,6 @@ use crate::types::{Asset, AssetName, Output, Params, RewardAccount, grouped};
 pub(super) struct Draft<'a> {
     pub(super) parts: &'a Parts,
     pub(super) depth: Depth,
-    pub(super) past: &'a Past,
     pub(super) ledger: &'a mut Ledger,
     pub(super) body: Body,
     pub(super) assumptions: Vec<Assumption>,
@@ -20,7 +19,6 @@ impl<'a> Draft<'a> {
     pub(super) fn new(
         parts: &'a Parts,
         depth: Depth,
-        past: &'a Past,
         ledger: &'a mut Ledger,
     ) -> Result<Self, SetupError> {
         let body = Body {
@@ -35,7 +33,6 @@ impl<'a> Draft<'a> {
         let mut draft = Self {
             parts,
             depth,
-            past,
             ledger,
             body,
             assumptions,
@@ -56,7 +53,7 @@ impl<'a> Draft<'a> {
             .outputs
             .reserve_exact(self.parts.outputs.len() + 1);
         for (index, stated) in self.parts.outputs.iter().enumerate() {
-            check_tokens(&stated.value, stated.at)?;
+            check_output(&stated.value, stated.at)?;
             let mut output = stated.value.clone();
             output
                 .address
@@ -146,8 +143,11 @@ pub(crate) fn with_min_ada(output: Output, params: &Params) -> SizedOutput {
     }
 }
 
-/// Refuses tokens that no output on a ledger can hold.
-pub(super) fn check_tokens(output: &Output, at: Caller) -> Result<(), SetupError> {
+/// Refuses a datum that does not fit its validator, and tokens that no output can hold.
+pub(super) fn check_output(output: &Output, at: Caller) -> Result<(), SetupError> {
+    if let Some(problem) = &output.datum_misfit {
+        return Err(SetupError::new(at, problem));
+    }
     output
         .value
         .tokens

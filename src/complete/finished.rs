@@ -1,13 +1,13 @@
 //! The state that a finished transaction takes for granted.
 
+use super::Assumption;
 use super::draft::Draft;
-use super::{Assumption, Fact, Past};
-use crate::ledger::{Account, DRepState, Depth, Ledger};
+use crate::ledger::{Account, DRepState, Depth, Fact, Ledger};
 use crate::scenario::{Ballot, Noted, Scenario};
 use crate::tx::{Body, Certificate, GovAction, Transaction};
 
 /// Adds to `ledger` what a scenario with the contents of `tx` would imply, and says what that was.
-pub(crate) fn imply_state_for(ledger: &mut Ledger, past: &Past, tx: &Transaction) -> Vec<Fact> {
+pub(crate) fn imply_state_for(ledger: &mut Ledger, tx: &Transaction) -> Vec<Fact> {
     let body = tx.body();
     let mut parts = *Scenario::new().0;
     parts.withdrawals = body
@@ -30,7 +30,6 @@ pub(crate) fn imply_state_for(ledger: &mut Ledger, past: &Past, tx: &Transaction
     let mut draft = Draft {
         parts: &parts,
         depth: Depth::Run,
-        past,
         ledger,
         body: Body::default(),
         assumptions: Vec::new(),

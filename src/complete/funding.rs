@@ -116,7 +116,7 @@ impl Draft<'_> {
                 );
                 SetupError::new(self.parts.origin, problem)
             })?;
-        let input = sponsor::funds_input(self.past);
+        let input = sponsor::funds_input(self.ledger);
         if self
             .ledger
             .utxo(input)

@@ -1,8 +1,8 @@
 //! Inputs, and the outputs that enter the ledger because a scenario takes them for granted.
 
-use super::draft::{Draft, check_tokens, with_min_ada};
-use super::{Assumption, Fact, Past, SetupError, sponsor};
-use crate::ledger::Ledger;
+use super::draft::{Draft, check_output, with_min_ada};
+use super::{Assumption, SetupError, sponsor};
+use crate::ledger::{Fact, Ledger};
 use crate::scenario::{Caller, Input};
 use crate::types::{Address, OutRef, Output, Tokens, Value, ada};
 
@@ -51,7 +51,7 @@ impl Draft<'_> {
             };
             sorted.insert(place, out_ref);
             if let Some(output) = &source.given
-                && enter_given(self.ledger, self.past, out_ref, output, at)?
+                && enter_given(self.ledger, out_ref, output, at)?
             {
                 self.assumptions
                     .push(Assumption::Given(Fact::Utxo(out_ref)));
@@ -80,13 +80,13 @@ impl Draft<'_> {
             })
             .collect();
         if !tokens.is_empty() {
-            let out_ref = sponsor::burn_input(self.past);
+            let out_ref = sponsor::burn_input(self.ledger);
             let mut output = Output::to(sponsor::sponsor());
             output.value = Value {
                 lovelace: 0,
                 tokens,
             };
-            enter_given(self.ledger, self.past, out_ref, &output, self.parts.origin)?;
+            enter_given(self.ledger, out_ref, &output, self.parts.origin)?;
             self.body.inputs.push(out_ref);
             self.assumptions
                 .push(Assumption::Given(Fact::Utxo(out_ref)));
@@ -98,12 +98,11 @@ impl Draft<'_> {
 /// Puts a given on the ledger unless it is or has been there, and says whether it did.
 pub(crate) fn enter_given(
     ledger: &mut Ledger,
-    past: &Past,
     out_ref: OutRef,
     stated: &Output,
     at: Caller,
 ) -> Result<bool, SetupError> {
-    check_tokens(stated, at)?;
+    check_output(stated, at)?;
     let mut output = stated.clone();
     output.address.default_network(ledger.chain().network());
     let unstated = !output.lovelace_stated && output.value.lovelace == 0;
@@ -120,11 +119,16 @@ pub(crate) fn enter_given(
         );
         return Err(SetupError::new(at, problem));
     }
-    if past.knows(&Fact::Utxo(out_ref)) {
+    if ledger.history.knows(Fact::Utxo(out_ref)) {
         return Ok(false);
     }
     if unstated {
         output = with_min_ada(output.lovelace(USUAL_LOVELACE), ledger.params()).output;
+    } else if output.value.lovelace == 0 {
+        let problem = format!(
+            "{out_ref:?} is given with no ada, which no output on a chain can have; state some"
+        );
+        return Err(SetupError::new(at, problem));
     }
     ledger.insert_utxo(output.given_at(out_ref));
     Ok(true)

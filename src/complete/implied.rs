@@ -1,32 +1,10 @@
 //! The accounts, pools, DReps and actions that a scenario takes for granted, and its deposits.
 
+use super::Assumption;
 use super::draft::Draft;
-use super::{Assumption, Fact};
-use crate::ledger::{Account, CommitteeMember, DRepState, MemberStatus, Pool, ProposalState};
+use crate::ledger::{Account, CommitteeMember, DRepState, Fact, MemberStatus, Pool, ProposalState};
 use crate::tx::{Certificate, DRep, Deposit, GovAction, Proposal, Voter};
 use crate::types::{Credential, Epoch, Key, RewardAccount};
-
-/// What a certificate is about, and whether the certificate creates it.
-pub(super) fn subject_of(certificate: &Certificate) -> (Fact, bool) {
-    use Certificate::*;
-    match certificate {
-        Register { credential, .. } | RegisterAndDelegate { credential, .. } => {
-            (Fact::Account(*credential), true)
-        }
-        Unregister { credential, .. } | Delegate { credential, .. } => {
-            (Fact::Account(*credential), false)
-        }
-        RegisterPool(pool) => (Fact::Pool(pool.id), true),
-        RetirePool { pool, .. } => (Fact::Pool(*pool), false),
-        RegisterDRep { credential, .. } => (Fact::DRep(*credential), true),
-        UnregisterDRep { credential, .. } | UpdateDRep { credential, .. } => {
-            (Fact::DRep(*credential), false)
-        }
-        AuthorizeCommitteeHot { cold, .. } | ResignCommittee { cold, .. } => {
-            (Fact::CommitteeMember(*cold), false)
-        }
-    }
-}
 
 impl Draft<'_> {
     pub(super) fn imply_state(&mut self) {
@@ -38,7 +16,7 @@ impl Draft<'_> {
             }
         }
         for certificate in &parts.certificates {
-            self.imply(subject_of(certificate).0);
+            self.imply(Fact::of(certificate).0);
             if let Certificate::Delegate { to, .. } | Certificate::RegisterAndDelegate { to, .. } =
                 certificate
             {
@@ -95,10 +73,10 @@ impl Draft<'_> {
             .parts
             .certificates
             .iter()
-            .map(subject_of)
+            .map(Fact::of)
             .find(|(subject, _)| *subject == fact);
         let created = first_certificate.is_some_and(|(_, creates)| creates);
-        if !self.parts.implies_state || created || self.past.knows(&fact) {
+        if !self.parts.implies_state || created || self.ledger.history.knows(fact) {
             return false;
         }
         let (params, epoch) = (self.ledger.params(), self.ledger.epoch());

@@ -6,7 +6,7 @@ use crate::context::{Needed, Subject, needed_scripts};
 use crate::data::Data;
 use crate::scenario::{Caller, Layout, RedeemerSource, ScriptUse};
 use crate::tx::{Body, Pointer, Redeemer, WitnessDatum, Witnesses};
-use crate::types::{Budget, Datum, DatumHash, Language, Output, Script, ScriptHash};
+use crate::types::{Budget, Datum, DatumHash, Language, Output, Purpose, Script, ScriptHash};
 
 /// One Plutus run of the transaction.
 pub(super) struct Planned<'a> {
@@ -94,7 +94,7 @@ impl<'a> Draft<'a> {
             if let Some(schema) = validator.datum_schema().filter(|_| stated.datum_checked) {
                 schema
                     .check(datum)
-                    .map_err(|error| misfit(stated, "datum", &error))?;
+                    .map_err(|error| fail(validator.misfit("datum", &error)))?;
             }
             if matches!(spent.datum, Datum::Hash(_)) {
                 add_datum(&mut plan.witnesses, datum);
@@ -237,7 +237,7 @@ impl<'a> Draft<'a> {
                 RedeemerSource::FromLayout(make) => make(&Layout { body, pointer }),
             };
             let data = resolve(stated);
-            if let Subject::Mint(_) = stated.subject
+            if let Subject::Mint(_) | Subject::Vote(_) = stated.subject
                 && let Some(other) = (self.parts.runs.iter()).find(|other| {
                     other.subject == stated.subject
                         && !std::ptr::eq(*other, stated)
@@ -245,8 +245,13 @@ impl<'a> Draft<'a> {
                 })
             {
                 let problem = format!(
-                    "{} runs once for all its tokens, so they need the same redeemer",
-                    other.validator.name()
+                    "{} runs once for all its {}, so they need the same redeemer",
+                    other.validator.name(),
+                    if pointer.purpose == Purpose::Mint {
+                        "tokens"
+                    } else {
+                        "votes"
+                    }
                 );
                 return Err(SetupError::new(other.at, problem));
             }
@@ -255,9 +260,9 @@ impl<'a> Draft<'a> {
                 .redeemer_schema(pointer.purpose)
                 .filter(|_| stated.redeemer_checked)
             {
-                schema
-                    .check(&data)
-                    .map_err(|error| misfit(stated, "redeemer", &error))?;
+                schema.check(&data).map_err(|error| {
+                    SetupError::new(stated.at, stated.validator.misfit("redeemer", &error))
+                })?;
             }
             let data = stated.validator.wrap_redeemer(pointer.purpose, data);
             Ok(Redeemer {
@@ -281,16 +286,4 @@ fn add_datum(witnesses: &mut Witnesses, datum: &Data) {
             data: datum.clone(),
         });
     }
-}
-
-/// Data of the wrong shape makes any script fail, and so any negative test pass.
-fn misfit(stated: &ScriptUse, role: &str, error: &dyn std::fmt::Display) -> SetupError {
-    SetupError::new(
-        stated.at,
-        format!(
-            "the {role} does not fit the schema of {}: {error}; if that is the point of the test, \
-             wrap it in `Malformed(..)`",
-            stated.validator.name()
-        ),
-    )
 }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::draft::Draft;
 use super::scripts::Plan;
-use super::{Assumption, Past, SetupError};
+use super::{Assumption, SetupError};
 use crate::ledger::{
     Checks, Depth, Judgement, Ledger, Rule, min_fee, needed_keys, reference_script_bytes,
     script_calls, validate,
@@ -30,12 +30,6 @@ const WAIVED_LIMIT_FACTOR: u64 = 100;
 
 type Units = SmallVec<[Budget; 4]>;
 
-pub(crate) struct Request<'a> {
-    pub(crate) parts: &'a Parts,
-    pub(crate) past: &'a Past,
-    pub(crate) checks: &'a Checks<'a>,
-}
-
 /// A finished transaction and the ledger's judgement of exactly those bytes.
 pub(crate) struct Completed {
     pub(crate) tx: Transaction,
@@ -46,13 +40,9 @@ pub(crate) struct Completed {
 /// Completes and judges a scenario. Its givens, and nothing else, are added to `ledger`.
 pub(crate) fn complete(
     ledger: &mut Ledger,
-    request: &Request<'_>,
+    parts: &Parts,
+    checks: &Checks<'_>,
 ) -> Result<Completed, SetupError> {
-    let Request {
-        parts,
-        past,
-        checks,
-    } = *request;
     let mut ceiling = ledger.params().max_tx_units;
     if checks.waived.contains(Rule::MaxTxUnits) {
         let raise = |limit: u64| {
@@ -65,7 +55,7 @@ pub(crate) fn complete(
             mem: raise(ceiling.mem),
         };
     }
-    let draft = Draft::new(parts, checks.depth, past, ledger)?;
+    let draft = Draft::new(parts, checks.depth, ledger)?;
     let plan = draft.plan_scripts()?;
     let mut settler = Settler {
         draft,
@@ -170,6 +160,10 @@ impl Settler<'_> {
         let (parts, ledger) = (self.draft.parts, &*self.draft.ledger);
         parts.body_edits.iter().for_each(|edit| edit.0(&mut body));
         let mut signers = needed_keys(ledger, &body);
+        if let Some(idle) = (parts.withheld_signatures.iter()).find(|key| !signers.contains(key)) {
+            let problem = format!("the transaction has no signature of {idle:?} to leave out");
+            return Err(SetupError::new(parts.origin, problem));
+        }
         signers.retain(|signer| !parts.withheld_signatures.contains(signer));
         let mut witnesses = self.plan.witnesses.clone();
         witnesses.redeemers = self.draft.redeemers(&self.plan, &body, units)?;

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::Past;
+use crate::ledger::Ledger;
 use crate::types::names::SPONSOR_ID_PREFIX;
 use crate::types::{Key, OutRef, TxId, key};
 
@@ -16,20 +16,20 @@ pub fn sponsor() -> &'static Key {
 }
 
 /// Where the tokens of an implied burn come from.
-pub(super) fn burn_input(past: &Past) -> OutRef {
-    reserved(past, 0)
+pub(super) fn burn_input(ledger: &Ledger) -> OutRef {
+    reserved(ledger, 0)
 }
 
 /// Where the sponsor's ada comes from.
-pub(super) fn funds_input(past: &Past) -> OutRef {
-    reserved(past, 1)
+pub(super) fn funds_input(ledger: &Ledger) -> OutRef {
+    reserved(ledger, 1)
 }
 
 /// A fresh id for every transaction keeps their own ids apart, even if the scenarios are equal.
-fn reserved(past: &Past, index: u16) -> OutRef {
+fn reserved(ledger: &Ledger, index: u16) -> OutRef {
     let mut id = [0; 32];
     id[..24].copy_from_slice(&SPONSOR_ID_PREFIX);
-    id[24..].copy_from_slice(&past.transactions.to_be_bytes());
+    id[24..].copy_from_slice(&ledger.history.transactions.to_be_bytes());
     OutRef {
         tx_id: TxId(id),
         index,

@@ -48,6 +48,7 @@ tuples! {
 
 /// What a successful call gave.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use = "a function that returns `False` has not failed; check its value"]
 pub struct Returned {
     /// The result.
     pub term: Term,
@@ -116,7 +117,8 @@ impl TestEnvironment {
     /// Like [`call`](Self::call), for arguments that the program must reject.
     ///
     /// # Panics
-    /// With a report, unless it runs into an error. Running out of budget does not count.
+    /// With a report, unless it runs into an error. Running out of budget does not count, and
+    /// nor does an argument too many.
     #[track_caller]
     pub fn call_failing(&self, program: &Program, arguments: impl Arguments) -> Evaluation {
         let is_rejection =
@@ -149,6 +151,12 @@ impl TestEnvironment {
                 call.arguments.len()
             ));
         }
+        if let Some(taken) = self.fewer_arguments_suffice(&call) {
+            self.setup_error(format!(
+                "the program takes {taken} of the {} arguments that it was given",
+                call.arguments.len()
+            ));
+        }
         self.session.note_judgement();
         for listener in &self.session.listeners {
             listener.call_cost(program, self.ledger.params(), call.evaluation.budget);
@@ -161,6 +169,19 @@ impl TestEnvironment {
             (call.comparison.as_ref()).and_then(|comparison| comparison.caveat("it")),
         );
         (call, caveats)
+    }
+
+    /// After how many arguments there was a result, if the call failed by applying it to more.
+    fn fewer_arguments_suffice(&self, call: &CallOutcome) -> Option<usize> {
+        let Err(EvalError::Stuck(_)) = call.evaluation.result else {
+            return None;
+        };
+        let params = self.ledger.params();
+        (0..call.arguments.len()).find(|&count| {
+            let first = &call.arguments[..count];
+            let run = (call.program).evaluate(first, Language::V3, params, params.max_tx_units);
+            run.result.is_ok_and(|result| !result.is_function())
+        })
     }
 
     #[track_caller]

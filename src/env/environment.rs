@@ -5,7 +5,7 @@ use std::panic::Location;
 use std::sync::{Arc, LazyLock, Mutex};
 
 use super::{Listener, Recording, Session, evaluator, recording};
-use crate::complete::{Past, SetupError};
+use crate::complete::SetupError;
 use crate::ledger::{Depth, Ledger, RuleSet};
 use crate::machine::Evaluator;
 use crate::outcome::{Failure, Outcome};
@@ -27,10 +27,8 @@ use crate::types::{Chain, Epoch, Params, Utxo};
 /// env.assert_balance(key("bob"), ada(5));
 /// snapshot.assert_balance(key("bob"), 0);
 /// ```
-#[derive(Clone)]
 pub struct TestEnvironment {
     pub(crate) ledger: Ledger,
-    pub(crate) past: Past,
     pub(crate) waivers: RuleSet,
     pub(crate) session: Arc<Session>,
     pub(super) evaluator: Evaluator,
@@ -72,7 +70,7 @@ impl TestEnvironment {
 
     fn preset(params: Params, chain: Chain, epoch: Epoch) -> Self {
         let mut ledger = Ledger::new(params, chain);
-        ledger.set_slot(ledger.chain().first_slot(epoch));
+        ledger.imply_slot(ledger.chain().first_slot(epoch));
         ledger.into()
     }
 
@@ -142,6 +140,7 @@ impl TestEnvironment {
     pub(crate) fn unobserved(&self) -> Self {
         let session = Arc::new(Session {
             quiet: true,
+            is_apart: true,
             recording: Recording::Off,
             ..Session::default()
         });
@@ -178,6 +177,20 @@ impl TestEnvironment {
     }
 }
 
+/// The snapshot belongs to the test that takes it, so tests can share a set-up in a `static`.
+impl Clone for TestEnvironment {
+    fn clone(&self) -> Self {
+        let running = Session::entered().filter(|_| !self.session.is_apart);
+        Self {
+            ledger: self.ledger.clone(),
+            session: running.unwrap_or_else(|| self.session.clone()),
+            trace: self.trace.clone(),
+            listener: self.listener.clone(),
+            ..*self
+        }
+    }
+}
+
 impl Default for TestEnvironment {
     fn default() -> Self {
         Self::new()
@@ -196,7 +209,6 @@ pub fn check_variables() -> Result<Evaluator, &'static str> {
 impl From<Ledger> for TestEnvironment {
     fn from(ledger: Ledger) -> Self {
         Self {
-            past: Past::new(&ledger),
             ledger,
             waivers: RuleSet::EMPTY,
             session: Session::current(),

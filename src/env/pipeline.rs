@@ -1,7 +1,7 @@
 //! The one path from a scenario to an outcome, and on to the ledger.
 
 use super::{Step, TestEnvironment, traced};
-use crate::complete::{Completed, Request, SetupError, complete};
+use crate::complete::{Completed, SetupError, complete};
 use crate::ledger::{
     Checks, Depth, Effects, Ledger, Rule, RuleSet, ScriptRun, Violation, validate,
 };
@@ -116,14 +116,7 @@ impl TestEnvironment {
             judgement,
             assumptions,
         } = match &parts.finished {
-            None => complete(
-                &mut prepared,
-                &Request {
-                    parts,
-                    past: &self.past,
-                    checks: &checks,
-                },
-            )?,
+            None => complete(&mut prepared, parts, &checks)?,
             Some(_) if parts.describes_a_transaction() => {
                 let problem = "a replayed transaction is finished: it takes expectations and waivers, but no changes";
                 return Err(SetupError::new(parts.origin, problem));
@@ -183,7 +176,6 @@ impl TestEnvironment {
             // Dropping the old ledger first lets the new one change in place.
             self.ledger = prepared;
             self.ledger.apply(tx, effects);
-            self.past.commit(tx);
             if let Some(name) = &scenario.0.name {
                 names::register(&tx.id().0, name);
             }
@@ -318,12 +310,11 @@ fn check_what_ran(parts: &Parts, outcome: &Outcome) -> Result<(), SetupError> {
             format!("the transaction never runs the script {hash} that is replaced"),
         ));
     }
-    // A finished transaction's scripts are the chain's, whatever they return.
-    if parts.finished.is_some() || parts.expectation.function_result_allowed {
-        return Ok(());
-    }
     let under_applied = |run: &&RunOutcome| {
-        run.run.call.script.language() < Some(Language::V3)
+        // A finished transaction's own scripts are the chain's, whatever they return.
+        (parts.finished.is_none() || outcome.replaced.contains(&run.script_hash()))
+            && !parts.expectation.function_result_allowed
+            && run.run.call.script.language() < Some(Language::V3)
             && run
                 .run
                 .evaluation

@@ -168,7 +168,7 @@ impl Replay<'_> {
         match step {
             Step::SetState(state) => {
                 set_state(&mut env.ledger, state, library, &self.trace.parameters)?;
-                env.past.free_clock = None;
+                env.ledger.history.clock_is_set = true;
             }
             Step::AdvanceToSlot(slot) if Slot(*slot) < env.ledger.slot() => {
                 return Err(format!(

@@ -50,6 +50,8 @@ pub(crate) struct Session {
     pub(crate) name: Option<String>,
     /// Prints nothing, and fails by unwinding with a [`Raised`] and no message.
     pub(crate) quiet: bool,
+    /// Whether its snapshots stay out of the test that is running.
+    pub(crate) is_apart: bool,
     pub(crate) listeners: Vec<Arc<dyn Listener>>,
     pub(crate) judged: AtomicBool,
     pub(crate) recording: Recording,

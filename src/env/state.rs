@@ -4,8 +4,8 @@ use std::panic::Location;
 use std::time::Duration;
 
 use super::TestEnvironment;
-use crate::complete::{Fact, SetupError, enter_given, imply_state_for};
-use crate::ledger::{Depth, Ledger, Rule};
+use crate::complete::{SetupError, enter_given, imply_state_for};
+use crate::ledger::{Depth, Fact, Ledger, Rule};
 use crate::outcome::{Failure, FailureKind};
 use crate::scenario::{Caller, Scenario};
 use crate::trace::{Check, Event, Role};
@@ -33,7 +33,7 @@ impl TestEnvironment {
         let first = OutRef::named(&format!("{name}'s wallet"), 0);
         let is_used = |index| {
             let out_ref = OutRef { index, ..first };
-            self.ledger.utxo(out_ref).is_some() || self.past.knows(&Fact::Utxo(out_ref))
+            self.ledger.utxo(out_ref).is_some() || self.ledger.history.knows(Fact::Utxo(out_ref))
         };
         // Indices are used in order, so the first free one is found a bit at a time.
         let bits = (0..u16::BITS).rev().map(|bit| 1 << bit);
@@ -61,13 +61,7 @@ impl TestEnvironment {
     #[track_caller]
     pub fn give(&mut self, given: impl Into<Utxo>) {
         let Utxo { out_ref, output } = given.into();
-        if let Err(error) = enter_given(
-            &mut self.ledger,
-            &self.past,
-            out_ref,
-            &output,
-            Location::caller(),
-        ) {
+        if let Err(error) = enter_given(&mut self.ledger, out_ref, &output, Location::caller()) {
             self.session.fail(None, error.into());
         }
         if self.ledger.utxo(out_ref).is_none() {
@@ -93,12 +87,12 @@ impl TestEnvironment {
         let scenario =
             Scenario::named(&name).output(Output::to(key("(deployer)")).reference_script(script));
         // It is set-up, so it neither fixes the clock nor counts as the test's judgement.
-        let free_clock = self.past.free_clock;
+        let clock_is_set = self.ledger.history.clock_is_set;
         let outcome = match self.judged(&scenario, Depth::Run) {
             Ok(tried) => self.commit(&scenario, tried),
             Err(failure) => self.session.fail(Some(&name), failure),
         };
-        self.past.free_clock = free_clock;
+        self.ledger.history.clock_is_set = clock_is_set;
         outcome.output(0)
     }
 
@@ -126,7 +120,6 @@ impl TestEnvironment {
     /// Sets or removes the constitution's guardrail, so that no scenario implies another.
     pub fn set_guardrail(&mut self, script: impl Into<Option<ScriptHash>>) {
         self.ledger.set_guardrail(script);
-        self.past.remember(Fact::Guardrail);
     }
 
     /// Labels this run of a property, whose report gives each label's share of the runs.
@@ -140,7 +133,7 @@ impl TestEnvironment {
     /// Puts on the ledger the accounts, pools, DReps and governance state that a finished
     /// transaction needs, as a scenario implies its own, and gives what was added.
     pub fn assume_state_for(&mut self, tx: &Transaction) -> Vec<Fact> {
-        imply_state_for(&mut self.ledger, &self.past, tx)
+        imply_state_for(&mut self.ledger, tx)
     }
 
     /// When the current slot started.
@@ -161,9 +154,20 @@ impl TestEnvironment {
     }
 
     /// Moves the clock forward.
+    ///
+    /// # Panics
+    /// If that ends between two slots: the rest would be lost, and short waits would never add up.
     #[track_caller]
     pub fn advance(&mut self, duration: Duration) {
-        self.advance_to(self.now() + duration);
+        let (time, chain) = (self.now() + duration, self.ledger.chain());
+        if let Some(slot) = chain.slot_at(time)
+            && chain.time_of(slot) != time
+        {
+            self.setup_error(format!(
+                "a wait of {duration:?} ends inside {slot}, and the clock moves by whole slots"
+            ));
+        }
+        self.advance_to(time);
     }
 
     /// Moves the clock forward by slots.
@@ -196,12 +200,8 @@ impl TestEnvironment {
                 "the clock stands at {now} and cannot go back to {then}"
             ));
         }
-        if self.ledger.chain().epoch_of(slot) > self.ledger.epoch() {
-            self.past.before_epoch_change(&self.ledger);
-        }
         self.record(&self.ledger, || Event::Advance(slot));
         self.ledger.advance_to(slot);
-        self.past.free_clock = None;
     }
 
     /// Checks everything in the outputs that `owner` can spend.
@@ -226,7 +226,8 @@ impl TestEnvironment {
     /// # Panics
     /// With a report, if it is not.
     #[track_caller]
-    pub fn assert_unspent(&self, out_ref: OutRef) {
+    pub fn assert_unspent(&self, out_ref: impl Into<OutRef>) {
+        let out_ref = out_ref.into();
         self.assert_state(
             Check::Presence(out_ref),
             self.ledger.utxo(out_ref).is_some(),
@@ -239,15 +240,16 @@ impl TestEnvironment {
         );
     }
 
-    /// Checks that a transaction in this environment spent an output.
+    /// Checks that an output was on the ledger and is gone.
     ///
     /// # Panics
     /// With a report, if it is still on the ledger or never was.
     #[track_caller]
-    pub fn assert_spent(&self, out_ref: OutRef) {
+    pub fn assert_spent(&self, out_ref: impl Into<OutRef>) {
+        let out_ref = out_ref.into();
         self.assert_state(
             Check::Presence(out_ref),
-            self.past.knows(&Fact::Utxo(out_ref)),
+            self.ledger.history.knows(Fact::Utxo(out_ref)) && self.ledger.utxo(out_ref).is_none(),
             || {
                 let found = self.ledger.utxo(out_ref);
                 (

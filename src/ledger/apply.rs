@@ -1,10 +1,11 @@
 //! Committing an accepted transaction (`Babbage.Rules.Utxo`, `Conway.Rules.Utxo`).
 
-use super::Ledger;
 use super::registry::Registry;
 use super::rules::collateral;
+use super::{Fact, Ledger};
 use crate::tx::Transaction;
 use crate::types::OutRef;
+use crate::types::names::SPONSOR_ID_PREFIX;
 
 /// What validation worked out about the state after a transaction.
 #[derive(Clone, Debug)]
@@ -30,7 +31,16 @@ impl Ledger {
         };
         for out_ref in spent {
             self.utxos.remove(out_ref);
+            // The sponsor's inputs are new for each transaction.
+            if !out_ref.tx_id.0.starts_with(&SPONSOR_ID_PREFIX) {
+                self.history.remember(Fact::Utxo(*out_ref));
+            }
         }
+        for certificate in body.certificates.iter().filter(|_| tx.is_valid()) {
+            self.history.remember(Fact::of(certificate).0);
+        }
+        self.history.clock_is_set = true;
+        self.history.transactions += 1;
         for (index, sized) in (first_index..).zip(made) {
             let index = u16::try_from(index).unwrap_or(u16::MAX);
             self.insert_utxo(sized.output.clone().given_at(OutRef {

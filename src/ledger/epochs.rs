@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::records::Lineage;
 use super::registry::update_all;
-use super::{Account, Ledger, Pool};
+use super::{Account, Fact, Ledger, Pool};
 use crate::tx::ActionId;
 use crate::types::{Credential, Epoch, Slot};
 
@@ -20,6 +20,11 @@ impl Ledger {
         let now = self.slot();
         assert!(slot >= now, "cannot advance from {now} back to {slot}");
         let (mut epoch, last) = (self.epoch().0, self.chain().epoch_of(slot).0);
+        if epoch < last {
+            for id in self.registry.proposals.keys() {
+                self.history.remember(Fact::Action(*id));
+            }
+        }
         while epoch < last {
             epoch += 1;
             self.start_epoch(Epoch(epoch));

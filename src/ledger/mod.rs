@@ -3,6 +3,7 @@
 mod apply;
 mod difference;
 mod epochs;
+mod history;
 mod records;
 mod registry;
 mod rule;
@@ -16,6 +17,7 @@ mod validate;
 
 pub(crate) use apply::Effects;
 pub(crate) use difference::Entry;
+pub use history::Fact;
 pub use records::{
     Account, CommitteeMember, DRepState, MemberStatus, Pool, Pots, ProposalState, Roots,
 };

@@ -2,7 +2,7 @@
 
 use imbl::OrdMap;
 
-use super::{Account, CommitteeMember, DRepState, Ledger, Pool, ProposalState, Roots};
+use super::{Account, CommitteeMember, DRepState, Fact, Ledger, Pool, ProposalState, Roots};
 use crate::tx::{ActionId, DRep};
 use crate::types::{Credential, KeyHash, ScriptHash};
 
@@ -71,11 +71,9 @@ impl Ledger {
         credential: impl Into<Credential>,
         account: impl Into<Option<Account>>,
     ) {
-        set(
-            &mut self.registry.accounts,
-            credential.into(),
-            account.into(),
-        );
+        let credential = credential.into();
+        self.history.remember(Fact::Account(credential));
+        set(&mut self.registry.accounts, credential, account.into());
     }
 
     /// Sets an account's rewards, registering it first if need be.
@@ -101,7 +99,9 @@ impl Ledger {
         if let Some(Pool { params, .. }) = &mut pool {
             (params.reward_account.network).get_or_insert(self.chain().network());
         }
-        set(&mut self.registry.pools, id.into(), pool);
+        let id = id.into();
+        self.history.remember(Fact::Pool(id));
+        set(&mut self.registry.pools, id, pool);
     }
 
     /// The DRep with this credential, if there is one.
@@ -123,7 +123,9 @@ impl Ledger {
         credential: impl Into<Credential>,
         drep: impl Into<Option<DRepState>>,
     ) {
-        set(&mut self.registry.dreps, credential.into(), drep.into());
+        let credential = credential.into();
+        self.history.remember(Fact::DRep(credential));
+        set(&mut self.registry.dreps, credential, drep.into());
     }
 
     /// The committee member with this cold credential, if there is one.
@@ -145,7 +147,9 @@ impl Ledger {
         cold: impl Into<Credential>,
         member: impl Into<Option<CommitteeMember>>,
     ) {
-        set(&mut self.registry.committee, cold.into(), member.into());
+        let cold = cold.into();
+        self.history.remember(Fact::CommitteeMember(cold));
+        set(&mut self.registry.committee, cold, member.into());
     }
 
     /// The proposal with this id, if there is one.
@@ -167,7 +171,9 @@ impl Ledger {
         id: impl Into<ActionId>,
         proposal: impl Into<Option<ProposalState>>,
     ) {
-        set(&mut self.registry.proposals, id.into(), proposal.into());
+        let id = id.into();
+        self.history.remember(Fact::Action(id));
+        set(&mut self.registry.proposals, id, proposal.into());
     }
 
     /// The last enacted action of each kind.
@@ -187,6 +193,7 @@ impl Ledger {
 
     /// Replaces or removes the constitution's script.
     pub fn set_guardrail(&mut self, script: impl Into<Option<ScriptHash>>) {
+        self.history.remember(Fact::Guardrail);
         self.registry.guardrail = script.into();
     }
 

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::Pots;
+use super::history::History;
 use super::registry::Registry;
 use super::utxo_set::{Filter, UtxoSet};
+use super::{Fact, Pots};
 use crate::types::{
     Address, Asset, Chain, Credential, Epoch, OutRef, Output, Params, Slot, Time, Utxo, Value,
 };
@@ -30,6 +31,7 @@ pub struct Ledger {
     pub(super) utxos: UtxoSet,
     pub(super) registry: Registry,
     pub(super) pots: Pots,
+    pub(crate) history: History,
 }
 
 impl Ledger {
@@ -42,6 +44,7 @@ impl Ledger {
             utxos: UtxoSet::default(),
             registry: Registry::default(),
             pots: Pots::default(),
+            history: History::default(),
         }
     }
 
@@ -91,6 +94,12 @@ impl Ledger {
     /// Sets the clock and nothing else; [`Ledger::advance_to`] lets the epochs pass too.
     pub fn set_slot(&mut self, slot: Slot) {
         self.slot = slot;
+        self.history.clock_is_set = true;
+    }
+
+    /// Moves the clock without its counting as set.
+    pub(crate) fn imply_slot(&mut self, slot: Slot) {
+        self.slot = slot;
     }
 
     /// The output at `out_ref`, if it is unspent.
@@ -110,6 +119,7 @@ impl Ledger {
         let out_ref = out_ref.into();
         let output = self.utxos.get(&out_ref)?.clone();
         self.utxos.remove(&out_ref);
+        self.history.remember(Fact::Utxo(out_ref));
         Some(output)
     }
 

@@ -26,6 +26,10 @@ pub(crate) fn judge(
 
 fn check_verdict(parts: &Parts, outcome: &Outcome) -> Result<(), Failure> {
     let verdict = outcome.verdict();
+    if verdict == Verdict::Accepted && outcome.depth == Depth::Invoke && !outcome.has_scripts() {
+        let problem = "`invoke` judges only scripts, and the transaction has none; use `run`";
+        return Err(SetupError::new(parts.origin, problem).into());
+    }
     let expected = match &parts.expectation.verdict {
         Expected::Accepted if verdict == Verdict::Accepted || parts.expectation.any_verdict => {
             return Ok(());

@@ -4,10 +4,10 @@ use std::fmt;
 
 use super::script_run::show;
 use super::{Outcome, RunOutcome, Table, Verdict};
-use crate::complete::{Assumption, Fact};
-use crate::ledger::{Depth, Rule, Violation};
+use crate::complete::Assumption;
+use crate::ledger::{Depth, Fact, Rule, Violation, min_ada};
 use crate::scenario::FailureMode;
-use crate::tx::{Transaction, Validity};
+use crate::tx::{SizedOutput, Transaction, Validity};
 use crate::types::{Credential, Datum, Output, Slot, grouped};
 
 impl Outcome {
@@ -149,6 +149,13 @@ impl Outcome {
             match *assumption {
                 Assumption::Given(Fact::Utxo(input)) if let Some(output) = self.resolve(input) => {
                     given.push(format!("{input:?} at {}", self.show_output(output)));
+                    let least = min_ada(&self.params, SizedOutput::new(output.clone()).size);
+                    if output.value.lovelace < least {
+                        given.push(format!(
+                            "which no transaction could make: it needs {} lovelace",
+                            grouped(least)
+                        ));
+                    }
                 }
                 Assumption::Given(fact) => given.push(fact.to_string()),
                 Assumption::Clock(slot) => {

@@ -61,6 +61,7 @@ impl Outcome {
     }
 
     /// Whether every rule and every script passed.
+    #[must_use]
     pub fn is_accepted(&self) -> bool {
         self.verdict() == Verdict::Accepted
     }
@@ -168,8 +169,21 @@ impl Outcome {
     }
 
     /// The id of the transaction's proposal at `index`.
+    ///
+    /// # Panics
+    /// If there is none, or the transaction was not accepted.
     #[track_caller]
     pub fn action_id(&self, index: u16) -> ActionId {
+        assert!(
+            self.is_accepted(),
+            "the transaction made no proposals: its verdict is {:?}",
+            self.verdict()
+        );
+        let count = self.tx().body().proposals.len();
+        assert!(
+            usize::from(index) < count,
+            "there is no proposal {index}: the transaction has {count}"
+        );
         ActionId {
             tx_id: self.tx().id(),
             index,
@@ -199,6 +213,15 @@ impl Outcome {
             change += &output.value;
         }
         change
+    }
+
+    /// Whether the transaction carries or refers to a script, native ones included.
+    pub(super) fn has_scripts(&self) -> bool {
+        !self.tx().witnesses().scripts.is_empty()
+            || self
+                .resolved
+                .iter()
+                .any(|utxo| utxo.output.script.is_some())
     }
 
     pub(crate) fn resolve(&self, input: OutRef) -> Option<&Output> {

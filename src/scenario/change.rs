@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::{BodyEdit, Parts, RedeemerSource, Run, Scenario};
 use crate::context::Subject;
 use crate::tx::{ActionId, Body, Certificate, Proposal};
-use crate::types::{Asset, Credential, KeyHash, OutRef, Output};
+use crate::types::{Asset, Credential, KeyHash, OutRef, Output, Script, ScriptHash};
 use crate::validator::{AnyData, Arg};
 
 /// Removes the items that `matches` picks, and says whether there were any.
@@ -56,9 +56,16 @@ impl Scenario {
         self.needs(found, format_args!("output {index}"))
     }
 
-    /// Changes what a given input or reference input holds.
+    /// Changes what a given input or reference input holds. A spent datum must still fit the
+    /// validator's schema, unless the given was made with a
+    /// [`Malformed`](crate::validator::Malformed) one.
     #[track_caller]
-    pub fn edit_given(mut self, given: OutRef, edit: impl FnOnce(Output) -> Output) -> Self {
+    pub fn edit_given(
+        mut self,
+        given: impl Into<OutRef>,
+        edit: impl FnOnce(Output) -> Output,
+    ) -> Self {
+        let given = given.into();
         let found = (self.0.inputs.iter_mut().chain(&mut self.0.reference_inputs))
             .find(|input| input.value.out_ref == given)
             .and_then(|input| input.value.given.as_mut())
@@ -68,7 +75,8 @@ impl Scenario {
 
     /// Removes an input, with its script run if it has one.
     #[track_caller]
-    pub fn without_input(mut self, input: OutRef) -> Self {
+    pub fn without_input(mut self, input: impl Into<OutRef>) -> Self {
+        let input = input.into();
         let found = remove(&mut self.0.inputs, |stated| stated.value.out_ref == input);
         self.forget_run(Subject::Spend(input));
         self.needs(found, format_args!("input {input:?}"))
@@ -76,7 +84,8 @@ impl Scenario {
 
     /// Removes a reference input.
     #[track_caller]
-    pub fn without_reference_input(mut self, input: OutRef) -> Self {
+    pub fn without_reference_input(mut self, input: impl Into<OutRef>) -> Self {
+        let input = input.into();
         let found = remove(&mut self.0.reference_inputs, |stated| {
             stated.value.out_ref == input
         });
@@ -123,6 +132,7 @@ impl Scenario {
             .all(|mint| mint.value.0.policy != asset.policy)
         {
             self.forget_run(Subject::Mint(asset.policy));
+            self.forget_script(asset.policy);
         }
         self.needs(found, format_args!("mint of {asset:?}"))
     }
@@ -178,6 +188,21 @@ impl Scenario {
         self.needs(found, format_args!("proposal {index}"))
     }
 
+    /// Takes back a [`with_script`](Self::with_script), once nothing needs that script.
+    #[track_caller]
+    pub fn without_script(mut self, script: impl Into<Script>) -> Self {
+        let hash = script.into().hash();
+        let found = self.forget_script(hash);
+        self.needs(found, format_args!("script {hash:?}"))
+    }
+
+    /// Removes the metadata.
+    #[track_caller]
+    pub fn without_metadata(mut self) -> Self {
+        let found = self.0.metadata.take().is_some();
+        self.needs(found, format_args!("metadata"))
+    }
+
     /// Puts up no collateral.
     pub fn without_collateral(mut self) -> Self {
         self.0.collateral = Some(Vec::new());
@@ -216,6 +241,12 @@ impl Scenario {
         } else {
             self.mistake(run.not_found())
         }
+    }
+
+    fn forget_script(&mut self, hash: ScriptHash) -> bool {
+        remove(&mut self.0.scripts, |supplied| {
+            (supplied.value.script()).is_ok_and(|script| script.hash() == hash)
+        })
     }
 
     /// Drops the validator of an item that is gone. Later certificates and proposals move up.

@@ -66,8 +66,15 @@ impl Scenario {
             ..Expectation::default()
         };
         variant.0.origin = std::panic::Location::caller();
-        variant.0.control = Some(self);
-        change(variant)
+        variant.0.control = None;
+        // `change` may return another scenario, or a variant of its own, so the control goes on last.
+        let mut variant = change(variant);
+        let mut first = &mut variant.0.control;
+        while let Some(control) = first {
+            first = &mut control.0.control;
+        }
+        *first = Some(self);
+        variant
     }
 
     /// The transaction's only script must run and fail, with no ledger rule broken.
@@ -76,6 +83,10 @@ impl Scenario {
     /// do not count.
     #[track_caller]
     pub fn expect_failure(self) -> Self {
+        if self.0.expectation.condition.is_some() {
+            return self
+                .mistake("`.expect_accepted_if(..)` already says when the script must fail");
+        }
         self.failing(None, None)
     }
 
@@ -124,9 +135,21 @@ impl Scenario {
     /// The ledger must refuse the transaction for breaking `rule`, and no rule but those named.
     #[track_caller]
     pub fn expect_refused(mut self, rule: Rule) -> Self {
-        let mut rules = match self.0.expectation.verdict {
+        let Expectation {
+            verdict,
+            condition,
+            causes,
+            ..
+        } = &self.0.expectation;
+        let mut rules = match verdict {
+            Expected::Accepted if *condition == Some(true) => return self,
             Expected::Accepted => RuleSet::default(),
-            Expected::Refused(rules) => rules,
+            // Only the condition has said that it fails, and not yet how.
+            Expected::Failure {
+                runs,
+                mode: FailureMode::Error,
+            } if condition.is_some() && runs.is_empty() && causes.is_empty() => RuleSet::default(),
+            Expected::Refused(rules) => *rules,
             Expected::Failure { .. } => return self.conflict(),
         };
         rules.insert(rule);
@@ -136,14 +159,23 @@ impl Scenario {
 
     /// The transaction must be accepted if `condition` holds, and its script must fail if not.
     /// A property in which only one of the two ever happens fails as vacuous.
+    ///
+    /// An [`expect_failure_of`](Self::expect_failure_of), [`expect_refused`](Self::expect_refused)
+    /// or the like after it says what must happen if the condition does not hold.
     #[track_caller]
     pub fn expect_accepted_if(mut self, condition: bool) -> Self {
+        let earlier = &self.0.expectation;
+        if earlier.condition.is_some() || !matches!(earlier.verdict, Expected::Accepted) {
+            return self.mistake(
+                "the scenario already expects a verdict; `.expect_accepted_if(..)` comes first, and once",
+            );
+        }
         self.0.expectation.condition = Some(condition);
         self.0.expectation.condition_at = Some(std::panic::Location::caller());
         if condition {
             self
         } else {
-            self.expect_failure()
+            self.failing(None, None)
         }
     }
 
@@ -153,9 +185,14 @@ impl Scenario {
         self
     }
 
-    /// All scripts together must use at most `ceiling`, whether they pass or fail.
+    /// All scripts together must use at most `ceiling`, whether they pass or fail. An earlier
+    /// ceiling holds too.
     pub fn within_budget(mut self, ceiling: Budget) -> Self {
-        self.0.expectation.budget = Some(ceiling);
+        let earlier = self.0.expectation.budget.unwrap_or(ceiling);
+        self.0.expectation.budget = Some(Budget {
+            cpu: ceiling.cpu.min(earlier.cpu),
+            mem: ceiling.mem.min(earlier.mem),
+        });
         self
     }
 
@@ -207,6 +244,9 @@ impl Scenario {
             runs.push(Noted::here(run));
         }
         let mode = mode.unwrap_or(earlier_mode);
+        if earlier_mode != FailureMode::Error && earlier_mode != mode {
+            return self.mistake("a script that runs out of budget returns no result, so it cannot be expected to do both");
+        }
         self.0.expectation.verdict = Expected::Failure { runs, mode };
         self
     }

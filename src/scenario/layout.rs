@@ -23,7 +23,8 @@ impl Layout<'_> {
     /// # Panics
     /// If the transaction does not spend it.
     #[track_caller]
-    pub fn input_index(&self, input: OutRef) -> usize {
+    pub fn input_index(&self, input: impl Into<OutRef>) -> usize {
+        let input = input.into();
         (self.body.inputs.binary_search(&input))
             .unwrap_or_else(|_| panic!("the transaction does not spend {input:?}"))
     }
@@ -33,7 +34,8 @@ impl Layout<'_> {
     /// # Panics
     /// If the transaction does not read it.
     #[track_caller]
-    pub fn reference_input_index(&self, input: OutRef) -> usize {
+    pub fn reference_input_index(&self, input: impl Into<OutRef>) -> usize {
+        let input = input.into();
         (self.body.reference_inputs.binary_search(&input))
             .unwrap_or_else(|_| panic!("the transaction does not read {input:?}"))
     }

@@ -140,6 +140,12 @@ impl<V> From<&Given<V>> for Spendable {
     }
 }
 
+impl<V> From<Given<V>> for Spendable {
+    fn from(given: Given<V>) -> Self {
+        (&given).into()
+    }
+}
+
 pub(crate) type Input = Noted<Source>;
 
 /// A validator that the test means to run, with its redeemer.
@@ -272,6 +278,9 @@ impl Scenario {
     /// replacement may use the whole transaction limit, and the report says that it ran.
     #[track_caller]
     pub fn replace_script(mut self, hash: ScriptHash, build: impl Into<Validator>) -> Self {
+        self.0
+            .replacements
+            .retain(|earlier| earlier.value.0 != hash);
         self.0.replacements.push(Noted::here((hash, build.into())));
         self
     }

@@ -1,6 +1,7 @@
 //! Transaction outputs and references to them.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::{Address, Asset, Credential, DatumHash, Script, TxId, Value, blake2b_256, names};
 use crate::data::{Data, ToData};
@@ -81,6 +82,8 @@ pub struct Output {
     pub(crate) lovelace_stated: bool,
     /// The datum behind [`Datum::Hash`], where the test gave it.
     pub(crate) preimage: Option<Data>,
+    /// Why the datum does not fit the validator that made the output, which is a set-up error.
+    pub(crate) datum_misfit: Option<Arc<String>>,
 }
 
 impl Output {
@@ -93,6 +96,7 @@ impl Output {
             script: None,
             lovelace_stated: false,
             preimage: None,
+            datum_misfit: None,
         }
     }
 
@@ -123,22 +127,24 @@ impl Output {
     }
 
     /// Holds `datum` inline.
-    pub fn datum(mut self, datum: impl ToData) -> Self {
-        (self.datum, self.preimage) = (Datum::Inline(datum.to_data()), None);
-        self
+    pub fn datum(self, datum: impl ToData) -> Self {
+        self.holding(Datum::Inline(datum.to_data()), None)
     }
 
     /// Holds the hash of `datum`. A transaction that makes, reads or spends the output carries
     /// the datum itself as a witness.
-    pub fn datum_by_hash(mut self, datum: impl ToData) -> Self {
+    pub fn datum_by_hash(self, datum: impl ToData) -> Self {
         let datum = datum.to_data();
-        (self.datum, self.preimage) = (Datum::Hash(DatumHash::of(&datum)), Some(datum));
-        self
+        self.holding(Datum::Hash(DatumHash::of(&datum)), Some(datum))
     }
 
     /// Holds no datum.
-    pub fn without_datum(mut self) -> Self {
-        (self.datum, self.preimage) = (Datum::None, None);
+    pub fn without_datum(self) -> Self {
+        self.holding(Datum::None, None)
+    }
+
+    fn holding(mut self, datum: Datum, preimage: Option<Data>) -> Self {
+        (self.datum, self.preimage, self.datum_misfit) = (datum, preimage, None);
         self
     }
 
@@ -149,11 +155,13 @@ impl Output {
     }
 
     /// Makes it an output that exists before the test begins, at `name#0`.
+    #[must_use = "a given enters the ledger only through a scenario or `env.give`"]
     pub fn given(self, name: &str) -> Utxo {
         self.given_at(OutRef::named(name, 0))
     }
 
     /// Makes it an output that exists before the test begins, at `out_ref`.
+    #[must_use = "a given enters the ledger only through a scenario or `env.give`"]
     pub fn given_at(self, out_ref: OutRef) -> Utxo {
         Utxo {
             out_ref,

@@ -67,6 +67,12 @@ macro_rules! __handle {
             }
         }
 
+        impl ::core::convert::From<$name> for $crate::validator::Validator {
+            fn from(handle: $name) -> Self {
+                handle.0
+            }
+        }
+
         impl $crate::validator::AsValidator for $name {
             fn validator(&self) -> $crate::validator::Validator {
                 self.0.clone()

@@ -31,15 +31,28 @@ impl<V: Spends> Locked<V> {
     }
 
     /// Holds `datum` inline.
-    pub fn datum<A: Arg<V::Datum>>(mut self, datum: A) -> Self {
-        self.checked = A::CHECKED;
+    pub fn datum<A: Arg<V::Datum>>(self, datum: A) -> Self {
         self.change(|output| output.datum(datum.into_data()))
+            .checked_if(A::CHECKED)
     }
 
     /// Holds the hash of `datum`. A transaction that uses the output carries the datum itself.
-    pub fn datum_by_hash<A: Arg<V::Datum>>(mut self, datum: A) -> Self {
-        self.checked = A::CHECKED;
+    pub fn datum_by_hash<A: Arg<V::Datum>>(self, datum: A) -> Self {
         self.change(|output| output.datum_by_hash(datum.into_data()))
+            .checked_if(A::CHECKED)
+    }
+
+    /// Only here is the validator known, if the output is one that is made or read and not spent.
+    fn checked_if(mut self, checked: bool) -> Self {
+        self.checked = checked;
+        let validator = self.handle.validator();
+        if checked
+            && let Some((schema, datum)) = validator.datum_schema().zip(self.output.datum_value())
+            && let Err(error) = schema.check(datum)
+        {
+            self.output.datum_misfit = Some(validator.misfit("datum", &error).into());
+        }
+        self
     }
 }
 
@@ -75,11 +88,13 @@ impl<V> Locked<V> {
     }
 
     /// Makes it an output that exists before the test begins, at `name#0`.
+    #[must_use = "a given enters the ledger only through a scenario or `env.give`"]
     pub fn given(self, name: &str) -> Given<V> {
         self.given_at(OutRef::named(name, 0))
     }
 
     /// Makes it an output that exists before the test begins, at `out_ref`.
+    #[must_use = "a given enters the ledger only through a scenario or `env.give`"]
     pub fn given_at(self, out_ref: OutRef) -> Given<V> {
         Given {
             out_ref,
@@ -143,7 +158,7 @@ impl<V> Given<V> {
     }
 
     /// Whether its datum is meant to fit the validator's schema.
-    pub fn is_checked(&self) -> bool {
+    pub(crate) fn is_checked(&self) -> bool {
         self.locked.checked
     }
 }
@@ -157,6 +172,12 @@ impl<V> From<&Given<V>> for OutRef {
 impl<V> From<&Given<V>> for Utxo {
     fn from(given: &Given<V>) -> Self {
         given.output().clone().given_at(given.out_ref)
+    }
+}
+
+impl<V> From<Given<V>> for Utxo {
+    fn from(given: Given<V>) -> Self {
+        given.locked.output.given_at(given.out_ref)
     }
 }
 

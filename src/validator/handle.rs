@@ -7,7 +7,9 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use plutus_test_cip57 as cip57;
 use quick_cache::sync::Cache;
 
-use super::{AnyData, Arg, Blueprint, Given, Locked, Parameters, Schema, ValidatorError, code};
+use super::{
+    AnyData, Arg, Blueprint, Given, Locked, Parameters, Schema, SchemaError, ValidatorError, code,
+};
 use crate::data::{Data, DataView};
 use crate::types::{Address, Asset, Credential, Purpose, Script, ScriptHash, Utxo, names};
 
@@ -154,7 +156,12 @@ impl Validator {
     #[must_use]
     pub fn with_traced(&self, traced: &Blueprint) -> Self {
         let traced = Some(traced.validator(self.title()));
-        Self::new(self.0.source.clone(), self.0.applied.clone(), traced)
+        let copy = Self::new(self.0.source.clone(), self.0.applied.clone(), traced);
+        // It may have come from `with_script`.
+        if let Some(script) = self.0.script.get() {
+            copy.0.script.get_or_init(|| script.clone());
+        }
+        copy
     }
 
     /// The same name, schemas and parameter values around a finished script, as when the
@@ -252,6 +259,15 @@ impl Validator {
 
     fn error(&self, problem: fmt::Arguments) -> ValidatorError {
         ValidatorError::new(format!("validator {} {problem}", self.name()))
+    }
+
+    /// Data of the wrong shape makes any script fail, and so any negative test pass.
+    pub(crate) fn misfit(&self, role: &str, error: &SchemaError) -> String {
+        format!(
+            "the {role} does not fit the schema of {}: {error}; if that is the point of the test, \
+             wrap it in `Malformed(..)`",
+            self.name()
+        )
     }
 
     fn declaration(&self) -> Option<(&Arc<cip57::Blueprint>, &cip57::Validator)> {
@@ -421,6 +437,12 @@ impl From<Script> for Validator {
     fn from(script: Script) -> Self {
         let name = names::label(&script.hash().0);
         Self::from_script(name, script)
+    }
+}
+
+impl From<&Script> for Validator {
+    fn from(script: &Script) -> Self {
+        script.clone().into()
     }
 }
 

@@ -31,6 +31,13 @@ impl<V: AsValidator> From<&V> for Script {
     }
 }
 
+#[diagnostic::do_not_recommend]
+impl<V: AsValidator> From<&V> for Validator {
+    fn from(handle: &V) -> Self {
+        handle.validator()
+    }
+}
+
 /// Lets a handle stand wherever its hash can.
 macro_rules! converts_by_hash {
     ($($target:ty),*) => {$(

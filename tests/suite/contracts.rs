@@ -2,7 +2,6 @@
 
 use std::sync::LazyLock;
 
-use plutus_test::ledger::Depth;
 use plutus_test::outcome::{Failure, FailureKind};
 use plutus_test::prelude::*;
 

@@ -1,5 +1,6 @@
 //! Everything that is tested through the public API, linked as one binary.
 
+mod accidents;
 mod addresses;
 mod decoding;
 mod files;

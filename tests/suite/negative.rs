@@ -1,6 +1,5 @@
 //! Each way in which a negative test could pass by accident, shown not to.
 
-use plutus_test::ledger::Depth;
 use plutus_test::outcome::FailureKind;
 use plutus_test::prelude::*;
 

@@ -1,7 +1,7 @@
 //! Reading a `#[scenario]` function: its options, cases and parameters.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{Attribute, Error, Expr, FnArg, Ident, ItemFn, Pat, PatType, Path, Result, Token, Type};
@@ -58,6 +58,7 @@ impl Test {
             test.parameters.push(parameter(input, &mut case_values)?);
         }
         test.check_cases(case_values)?;
+        test.check_environments()?;
         let generated = test
             .parameters
             .iter()
@@ -113,6 +114,25 @@ impl Test {
             _ => self.function.attrs.push(attribute),
         }
         Ok(())
+    }
+
+    /// What is returned runs in the fresh environment, whatever a fixture has done to another.
+    fn check_environments(&self) -> Result<()> {
+        let returned = self.function.sig.output.to_token_stream().to_string();
+        let is_run = (returned.split(|c: char| !c.is_alphanumeric() && c != '_'))
+            .any(|word| word == "Scenario" || word == "Stateful");
+        let takes_fresh = (self.parameters.iter()).any(|one| matches!(one, Parameter::Environment));
+        match self
+            .declared_parameters()
+            .find(|(_, declared)| is_environment(&declared.ty))
+        {
+            Some((_, other)) if is_run && !takes_fresh => Err(Error::new_spanned(
+                other,
+                "what the test returns would run in a fresh environment, not in this one; take \
+                 `env: &mut TestEnvironment` and assign to `*env`, or call `run` on this one",
+            )),
+            _ => Ok(()),
+        }
     }
 
     fn check_cases(&self, wanted: usize) -> Result<()> {
@@ -180,4 +200,36 @@ fn parameter(input: &mut FnArg, case_values: &mut usize) -> Result<Parameter> {
 
 fn is_environment(ty: &Type) -> bool {
     matches!(ty, Type::Path(ty) if ty.path.segments.last().is_some_and(|last| last.ident == "TestEnvironment"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn refusal(function: TokenStream) -> Option<String> {
+        Test::new(quote!(), function)
+            .err()
+            .map(|error| error.to_string())
+    }
+
+    #[test]
+    fn a_returned_scenario_cannot_miss_the_environment_that_was_set_up_for_it() {
+        let returning =
+            |output| refusal(quote!(fn test(#[from(preview)] env: TestEnvironment) -> #output {}));
+        assert!(
+            returning(quote!(Result<Scenario, Error>))
+                .unwrap()
+                .contains("fresh environment")
+        );
+        assert_eq!(returning(quote!(Result<(), Error>)), None);
+    }
+
+    #[test]
+    fn should_panic_is_refused() {
+        let refused = refusal(quote!(
+            #[should_panic]
+            fn test() {}
+        ));
+        assert!(refused.unwrap().contains("expect_failure"));
+    }
 }

@@ -18,7 +18,7 @@ thread_local! {
 
 /// Why a run did not pass.
 pub(in crate::harness) enum Stop {
-    /// `prop_assume!` turned the input down, for this reason.
+    /// `prop_assume!` turned the input down for this reason, or the run judged nothing.
     Discarded(String),
     Failed(Fault),
 }

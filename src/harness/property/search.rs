@@ -18,6 +18,9 @@ use crate::outcome::Table;
 /// The counterexample itself stays with the subject, which knows its type.
 type Found = PropertyFailure<()>;
 
+const NOTHING_JUDGED: &str =
+    "judged nothing: return a scenario, or call `env.run`, `env.invoke` or `env.call`";
+
 /// Runs `subject` on copies of `start`.
 pub(super) fn search(
     plan: &Plan,
@@ -70,9 +73,7 @@ pub(super) fn search(
     );
     match one_sided {
         _ if plan.sampling => Ok(summary),
-        _ if !session.judged.load(Ordering::Relaxed) => Err(summary.vacuous(
-            "the property judged nothing: return a scenario, or call `env.run`, `env.invoke` or `env.call`",
-        )),
+        _ if search.runs == 0 => Err(summary.vacuous(&format!("the property {NOTHING_JUDGED}"))),
         Some((at, always)) => Err(summary.vacuous(&format!(
             "the condition of `expect_accepted_if` at {}:{} was always {always}, so only one side was \
              tested; generate inputs on both, as `around` does",
@@ -132,9 +133,12 @@ impl Search<'_> {
                 Err(Stop::Discarded(reason)) if self.discards > self.plan.most_discards => {
                     let (discards, runs) =
                         (counted(self.discards, "input"), counted(self.runs, "run"));
-                    let advice = "generate inputs that meet the assumption";
+                    let advice = match reason == NOTHING_JUDGED {
+                        true => "the body",
+                        false => "generate inputs that meet the assumption:",
+                    };
                     return Err(self.mistake(&format!(
-                        "{discards} were discarded for {runs}; {advice}\n{reason}"
+                        "{discards} were discarded for {runs}; {advice} {reason}"
                     )));
                 }
                 _ => {}
@@ -156,7 +160,12 @@ impl Search<'_> {
     fn run(&mut self) -> Result<(), Stop> {
         let result = attempt(&mut || self.subject.run(&mut self.start.clone()));
         self.recorded.end_run(&self.start);
-        result
+        let judged = self.start.session.judged.swap(false, Ordering::Relaxed);
+        match result {
+            // A body that returns early has not passed.
+            Ok(()) if !judged && !self.plan.sampling => Err(Stop::Discarded(NOTHING_JUDGED.into())),
+            result => result,
+        }
     }
 
     fn count_run(&mut self) -> Result<(), Stop> {

@@ -139,6 +139,9 @@ impl<M: Clone + Debug> Stateful<M> {
     }
 
     fn check_invariants(&self, env: &TestEnvironment, model: &M) {
+        if !self.invariants.is_empty() {
+            env.session.note_judgement();
+        }
         if let Some(broken) = self
             .invariants
             .iter()

@@ -2,10 +2,10 @@
 //! out for length, and names things by the file's own names alone.
 
 use super::scope::Scope;
-use crate::complete::{Assumption, Fact};
+use crate::complete::Assumption;
 use crate::context::Subject;
 use crate::data::Data;
-use crate::ledger::Depth;
+use crate::ledger::{Depth, Fact};
 use crate::outcome::{Outcome, RunOutcome, Table, Verdict};
 use crate::tx::{Body, Certificate, DRep, GovAction, Voter, Votes};
 use crate::types::{Datum, OutRef, Output, names, show_lovelace};

@@ -17,9 +17,9 @@ use super::scope::Scope;
 use super::term::{Committed, Meaning};
 use super::wording::failed;
 use crate::attack::Audit;
-use crate::complete::{Fact, sponsor};
+use crate::complete::sponsor;
 use crate::env::{Raised, TestEnvironment};
-use crate::ledger::Depth;
+use crate::ledger::{Depth, Fact};
 use crate::machine::Evaluator;
 use crate::outcome::Outcome;
 use crate::tx::ActionId;
@@ -329,7 +329,7 @@ impl<'a> Story<'a> {
 /// Puts on the ledger the givens that no transaction has brought there.
 fn give(env: &mut TestEnvironment, scope: &Scope, givens: &[(Span, OutRef)]) -> Result<()> {
     for &(line, out_ref) in givens {
-        if env.ledger().utxo(out_ref).is_none() && !env.past.knows(&Fact::Utxo(out_ref)) {
+        if env.ledger().utxo(out_ref).is_none() && !env.ledger.history.knows(Fact::Utxo(out_ref)) {
             caught(line, || {
                 env.give(scope.outputs[&out_ref].clone().given_at(out_ref));
                 Ok(())

@@ -83,7 +83,7 @@ fn story(env: &mut TestEnvironment) {
     env.set_guardrail(market().hash());
     env.edit_params(|params| params.max_tx_size += 1);
     env.advance_epochs(10);
-    env.call(
+    let _ = env.call(
         &Program::load("tests/contracts/fixtures/gcd.json").unwrap(),
         (12, 18),
     );
