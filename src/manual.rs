@@ -2,6 +2,8 @@
 
 #[doc = include_str!("../README.md")]
 mod readme {}
+#[doc = include_str!("../docs/attacks.md")]
+mod attacks {}
 #[doc = include_str!("../docs/bindings.md")]
 mod bindings {}
 #[doc = include_str!("../docs/budgets.md")]
