@@ -101,7 +101,7 @@ fn one_payment_cannot_buy_two_listings() -> Scenario {
 #[scenario]
 fn an_unknown_action_fails() -> Scenario {
     buy()
-        .but(|s| s.redeemer(&lot(), Malformed(5.to_data())))
+        .but(|s| s.replace_redeemer(&lot(), Malformed(5.to_data())))
         .expect_failure()
 }
 

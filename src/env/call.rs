@@ -114,7 +114,8 @@ impl TestEnvironment {
         }
     }
 
-    /// Like [`call`](Self::call), for arguments that the program must reject.
+    /// Like [`call`](Self::call), for arguments that the program must reject. A program has no
+    /// schema, so one of the wrong type is rejected too: first `call` it with good ones.
     ///
     /// # Panics
     /// With a report, unless it runs into an error. Running out of budget does not count, and

@@ -79,6 +79,7 @@ pub(crate) struct History {
     settled: GenericHashSet<Fact, FixedState, DefaultSharedPtr>,
     /// Until the clock is set or a transaction is committed, scenarios may move it.
     pub(crate) clock_is_set: bool,
+    /// How many have been committed.
     pub(crate) transactions: u64,
 }
 

@@ -225,7 +225,7 @@ impl Scenario {
     /// Gives a run another redeemer. It must fit the validator's schema unless it is
     /// [`Malformed`](crate::validator::Malformed).
     #[track_caller]
-    pub fn redeemer<A: Arg<AnyData>>(mut self, run: impl Into<Run>, redeemer: A) -> Self {
+    pub fn replace_redeemer<A: Arg<AnyData>>(mut self, run: impl Into<Run>, redeemer: A) -> Self {
         let (run, data) = (run.into(), redeemer.into_data());
         let at = Location::caller();
         let mut found = false;

@@ -124,7 +124,10 @@ fn malformed_data_has_its_path_what_was_there_and_what_was_expected() {
             "redeemer (Constr 1 []) has 0 fields, expected 1".into(),
         ),
     ] {
-        assert_cause(buy(PRICE).redeemer(&lot(), Malformed(redeemer)), &cause);
+        assert_cause(
+            buy(PRICE).replace_redeemer(&lot(), Malformed(redeemer)),
+            &cause,
+        );
     }
 }
 
@@ -235,7 +238,7 @@ fn opshin_failures_are_explained_too() {
         "tx.outputs[0].lovelace (4,000,000) >= tx.inputs[0].datum.3 (5,000,000) is False",
     );
     assert_cause(
-        claim().redeemer(&grant, 5),
+        claim().replace_redeemer(&grant, 5),
         "redeemer is 5, expected a constructor",
     );
 }

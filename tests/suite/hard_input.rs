@@ -98,7 +98,7 @@ fn reports_shorten_huge_values() {
             &["MaxTxSize"],
         );
         assert_fails_briefly(
-            buy(PRICE).redeemer(&market(), Malformed(value)),
+            buy(PRICE).replace_redeemer(&market(), Malformed(value)),
             &["rejected it"],
         );
     }

@@ -6,14 +6,25 @@ use syn::meta::ParseNestedMeta;
 use syn::parse::Parser;
 use syn::{Error, Expr, LitStr, Result};
 
-/// Field initialisers for the harness's `Options`, for a test that has `generated` parameters or not.
-pub(super) fn options(arguments: TokenStream, generated: bool) -> Result<Vec<TokenStream>> {
+/// Field initialisers for the harness's `Options`, for a test that has `generated` parameters or
+/// not, and that `returns_scenario` or not.
+pub(super) fn options(
+    arguments: TokenStream,
+    generated: bool,
+    returns_scenario: bool,
+) -> Result<Vec<TokenStream>> {
     let mut options = Vec::new();
     let parser = syn::meta::parser(|option| {
         let name = option.path.require_ident()?.to_string();
         options.push(match name.as_str() {
             "invoke" => quote!(depth: ::plutus_test::ledger::Depth::Invoke),
             "attacks" => quote!(attacks: true),
+            "cases" if returns_scenario && !generated => {
+                return Err(option.error(
+                    "nothing is generated, so the test would run once; mark a parameter with \
+                     `#[strategy(..)]` or `#[any]`",
+                ));
+            }
             "cases" => {
                 let cases: Expr = option.value()?.parse()?;
                 quote!(cases: ::core::option::Option::Some(#cases))

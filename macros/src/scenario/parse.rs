@@ -63,7 +63,8 @@ impl Test {
             .parameters
             .iter()
             .any(|parameter| matches!(parameter, Parameter::Generated(_)));
-        test.options.extend(options(arguments, generated)?);
+        let options = options(arguments, generated, test.returns("Scenario"))?;
+        test.options.extend(options);
         Ok(test)
     }
 
@@ -116,11 +117,15 @@ impl Test {
         Ok(())
     }
 
+    /// Whether the return type names `ty`, alone or inside another.
+    fn returns(&self, ty: &str) -> bool {
+        let returned = self.function.sig.output.to_token_stream().to_string();
+        (returned.split(|c: char| !c.is_alphanumeric() && c != '_')).any(|word| word == ty)
+    }
+
     /// What is returned runs in the fresh environment, whatever a fixture has done to another.
     fn check_environments(&self) -> Result<()> {
-        let returned = self.function.sig.output.to_token_stream().to_string();
-        let is_run = (returned.split(|c: char| !c.is_alphanumeric() && c != '_'))
-            .any(|word| word == "Scenario" || word == "Stateful");
+        let is_run = self.returns("Scenario") || self.returns("Stateful");
         let takes_fresh = (self.parameters.iter()).any(|one| matches!(one, Parameter::Environment));
         match self
             .declared_parameters()
@@ -222,6 +227,20 @@ mod tests {
                 .contains("fresh environment")
         );
         assert_eq!(returning(quote!(Result<(), Error>)), None);
+    }
+
+    #[test]
+    fn cases_need_something_to_generate() {
+        let is_taken = |function| Test::new(quote!(cases = 50), function).is_ok();
+        assert!(!is_taken(quote!(
+            fn test(#[from(price)] paid: u64) -> Scenario {}
+        )));
+        assert!(is_taken(quote!(
+            fn test(#[any] paid: u64) -> Scenario {}
+        )));
+        assert!(is_taken(quote!(
+            fn test() -> Stateful {}
+        )));
     }
 
     #[test]
