@@ -78,7 +78,7 @@ impl Open {
 /// only if it is. The invariant is checked after every step.
 fn stories(env: &mut TestEnvironment, vault: fn() -> Validator) -> Stateful<Model> {
     env.give(
-        &vault()
+        vault()
             .output(State::default())
             .lovelace(FUNDS)
             .given("vault"),

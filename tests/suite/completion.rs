@@ -30,7 +30,7 @@ fn the_fee_is_the_least_that_the_ledger_takes_and_the_units_are_exact() {
 fn the_signed_bytes_get_the_same_verdict_and_units() {
     let mut env = TestEnvironment::new();
     let buyer = env.wallet("buyer", ada(100));
-    env.give(&lot());
+    env.give(lot());
     let planned = env.simulate(&buy(PRICE).paid_by(&buyer)).unwrap();
     assert_mentions(
         &failure_in(&mut env, Scenario::replay(planned.tx().as_cbor())),
@@ -146,7 +146,7 @@ fn the_clock_follows_a_scenario_only_until_the_test_sets_it_or_commits() {
 #[test]
 fn a_given_enters_the_ledger_once() {
     let mut env = TestEnvironment::new();
-    env.give(&lot());
+    env.give(lot());
     let dearer = market()
         .output(Listing {
             price: PRICE + 1,
@@ -159,7 +159,7 @@ fn a_given_enters_the_ledger_once() {
     );
     env.run(buy(PRICE));
     env.run(buy(PRICE).expect_refused(Rule::UnknownInput));
-    assert_mentions(&panic_of(|| env.give(&lot())), &["has been spent"]);
+    assert_mentions(&panic_of(|| env.give(lot())), &["has been spent"]);
 }
 
 #[test]
@@ -402,7 +402,7 @@ fn a_fork_acts_as_a_key_that_it_does_not_have_and_says_so() {
 fn a_replay_can_run_another_build_under_the_original_hash() {
     let mut env = TestEnvironment::new();
     let buyer = env.wallet("buyer", ada(100));
-    env.give(&lot());
+    env.give(lot());
     let bytes = env
         .simulate(&buy(PRICE - 1).paid_by(&buyer))
         .unwrap()
@@ -442,7 +442,7 @@ fn a_replay_can_run_another_build_under_the_original_hash() {
 fn a_completed_transaction_is_tied_to_its_cost_model() {
     let mut env = TestEnvironment::new();
     let buyer = env.wallet("buyer", ada(100));
-    env.give(&lot());
+    env.give(lot());
     let planned = env.simulate(&buy(PRICE).paid_by(&buyer)).unwrap();
     env.edit_params(|params| {
         params

@@ -8,7 +8,7 @@ use crate::contracts::*;
 /// A ledger with a listing and a buyer, and a buy that it would accept.
 fn valid(env: &mut TestEnvironment) -> Scenario {
     env.advance_to(Time::from_secs(1_000));
-    env.give(&lot());
+    env.give(lot());
     let valid = buy(PRICE).paid_by(env.wallet("buyer", ada(500)));
     assert!(env.simulate(&valid).unwrap().is_accepted());
     valid
