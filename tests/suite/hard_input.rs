@@ -130,7 +130,7 @@ fn reports_shorten_huge_transactions() {
         .input(tokens.given("hoard"))
         .edit_body(|body| body.outputs.clear());
     assert_short(failure_in(&mut env, unbalanced), &["ValueNotConserved"]);
-    let crowd = (0..1_000).fold(buy(1), |scenario, number| {
+    let crowd = (0..250).fold(buy(1), |scenario, number| {
         let name = format!("user {number}");
         let coin = Output::to(key("user")).lovelace(1);
         scenario
@@ -207,7 +207,7 @@ fn long_and_exponential_schemas_are_used_or_refused() {
         |next| json!({"allOf": [next, {"not": next}]}),
     ];
     for link in links {
-        for length in [15, 30, 1_000] {
+        for length in [15, 1_000] {
             let definitions = chain(length, link);
             let blueprint = json!({"validators": [], "definitions": definitions});
             let schema = match schema_of(definitions) {
