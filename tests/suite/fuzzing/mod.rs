@@ -12,6 +12,8 @@ mod recordings;
 pub(crate) mod text;
 pub(crate) mod traces;
 pub(crate) mod transactions;
+#[cfg(feature = "report")]
+pub(crate) mod validators;
 
 use std::cell::Cell;
 use std::fmt::Display;
@@ -98,4 +100,10 @@ fn damaged_text_tests() {
 #[test]
 fn damaged_transactions() {
     fuzz(&transactions::seeds(), transactions::run, 300);
+}
+
+#[cfg(feature = "report")]
+#[test]
+fn damaged_validators() {
+    fuzz(&validators::seeds(), validators::run, 30);
 }

@@ -8,7 +8,7 @@ use plutus_test::prelude::*;
 use super::accepted;
 use crate::contracts::{MARKETPLACE, listing};
 
-const LIMIT: Budget = Budget {
+pub(super) const LIMIT: Budget = Budget {
     cpu: 200_000_000,
     mem: 200_000,
 };
@@ -39,8 +39,16 @@ pub(crate) fn seeds() -> Vec<Vec<u8>> {
     for file in ["fixtures/gcd.json", "legacy/signed_spend_v2.uplc"] {
         programs.push(Program::load(format!("tests/contracts/{file}")).unwrap());
     }
-    let forms = |program: Program| [program.to_flat().unwrap(), program.to_string().into()];
-    programs.into_iter().flat_map(forms).collect()
+    programs.iter().flat_map(forms).collect()
+}
+
+pub(super) fn forms(program: &Program) -> [Vec<u8>; 2] {
+    [program.to_flat().unwrap(), program.to_string().into()]
+}
+
+pub(super) fn read(bytes: &[u8]) -> Option<Program> {
+    let from_text = || accepted(str::from_utf8(bytes).ok()?.parse());
+    accepted(Program::from_flat(bytes)).or_else(from_text)
 }
 
 pub(crate) fn run(bytes: &[u8]) -> bool {
@@ -48,8 +56,7 @@ pub(crate) fn run(bytes: &[u8]) -> bool {
     static ARGUMENTS: LazyLock<[Term; 2]> =
         LazyLock::new(|| [listing().to_data().into(), Data::int(18).into()]);
 
-    let from_text = || accepted(str::from_utf8(bytes).ok()?.parse());
-    let Some(program) = accepted(Program::from_flat(bytes)).or_else(from_text) else {
+    let Some(program) = read(bytes) else {
         return false;
     };
     let text = program.to_string();
