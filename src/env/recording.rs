@@ -3,6 +3,7 @@
 //! A test's trace is written when the test lets go of it, by returning or by unwinding: a harness
 //! holds it in the session, and a plain `#[test]` in its thread, which the test runner names.
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 
@@ -76,10 +77,23 @@ impl Recording {
     }
 
     /// Writes the file now, since an environment kept in a static would keep the session too.
-    pub(super) fn flush(&self) {
-        if let Self::ToFile(file) = self {
-            file.get().inspect(|file| file.write());
+    pub(crate) fn flush(&self) -> Result<(), NotRecorded> {
+        match self {
+            Self::ToFile(file) if let Some(file) = file.get() => file.write(),
+            _ => Ok(()),
         }
+    }
+}
+
+/// A test's trace could not be written.
+#[derive(Debug, thiserror::Error)]
+#[error("the test was not recorded: {0}")]
+pub(crate) struct NotRecorded(FileError);
+
+impl NotRecorded {
+    /// For where a panic would abort the process. It goes past the test runner's capture.
+    pub(super) fn warn(&self) {
+        let _ = writeln!(io::stderr(), "warning: {self}");
     }
 }
 
@@ -106,12 +120,14 @@ impl TestFile {
         *changed = true;
     }
 
-    fn write(&self) {
+    fn write(&self) -> Result<(), NotRecorded> {
         let (writer, changed) = &mut *locked(&self.writer);
         let (true, Ok(Some(folder))) = (std::mem::take(changed), folder()) else {
-            return;
+            return Ok(());
         };
-        let Some(json) = writer.render() else { return };
+        let Some(json) = writer.render() else {
+            return Ok(());
+        };
         // Packages of one workspace may each have a test of this name.
         let package = std::env::var("CARGO_PKG_NAME").unwrap_or_default();
         let distinction = if self.is_named {
@@ -119,19 +135,17 @@ impl TestFile {
         } else {
             &json
         };
-        match write_atomically(&folder.join(file_name(writer.test(), distinction)), &json) {
-            Ok(()) => {}
-            Err(error) if std::thread::panicking() => {
-                eprintln!("the test was not recorded: {error}")
-            }
-            Err(error) => panic!("the test was not recorded: {error}"),
-        }
+        let path = folder.join(file_name(writer.test(), distinction));
+        write_atomically(&path, &json).map_err(NotRecorded)
     }
 }
 
 impl Drop for TestFile {
     fn drop(&mut self) {
-        self.write();
+        // A plain test's file is dropped with its thread, when the test has already passed.
+        if let Err(problem) = self.write() {
+            problem.warn();
+        }
     }
 }
 

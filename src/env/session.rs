@@ -85,8 +85,11 @@ impl Session {
         struct Restore(Option<Arc<Session>>);
         impl Drop for Restore {
             fn drop(&mut self) {
-                if let Some(left) = CURRENT.replace(self.0.take()) {
-                    left.recording.flush();
+                let left = CURRENT.replace(self.0.take());
+                match left.map(|left| left.recording.flush()) {
+                    Some(Err(problem)) if std::thread::panicking() => problem.warn(),
+                    Some(Err(problem)) => panic!("{problem}"),
+                    _ => {}
                 }
             }
         }

@@ -64,7 +64,10 @@ fn check_limit(size: u64, limit: u64) -> Result<(), FileError> {
 
 /// Creates or replaces a file, and its folder if need be. A reader sees the old content or the
 /// new, never a part. A replaced file keeps its permissions, and a link to it stays a link.
-pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+///
+/// # Errors
+/// If it cannot be written, which leaves it as it was.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     replace(path, bytes)
         .map_err(|error| FileError::new(format!("cannot write it: {error}")).in_file(path))
 }
@@ -81,7 +84,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     // `tempfile`'s own way of creating would make the file private to its owner.
     let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    file.write_all(bytes)?;
+    file.as_file_mut().write_all(bytes)?;
     if let Some(old) = existing {
         file.as_file().set_permissions(old.permissions())?;
     }

@@ -28,8 +28,8 @@ mod walk;
 
 pub(crate) use code::Code;
 pub(crate) use content::text_of;
-pub use disk::MAX_FILE_SIZE;
-pub(crate) use disk::{load, load_up_to, read_text, write_atomically};
+pub use disk::{MAX_FILE_SIZE, write_atomically};
+pub(crate) use disk::{load, load_up_to, read_text};
 pub use envelope::{load_cbor, load_transaction_cbor, save_transaction_cbor};
 pub use error::FileError;
 pub(crate) use error::excerpt;

@@ -11,8 +11,6 @@ mod bindings;
 mod call;
 #[cfg(feature = "cli")]
 mod cli;
-#[cfg(all(unix, feature = "cli"))]
-mod cli_files;
 mod completion;
 #[cfg(feature = "proptest")]
 mod conservation;

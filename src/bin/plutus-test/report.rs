@@ -1,10 +1,10 @@
 //! `plutus-test report`
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use plutus_test::analysis::{Recording, Report, Score};
+use plutus_test::files::write_atomically;
 
 use crate::terminal::{complain, inline, plain, print, print_json};
 use crate::{Fallible, Status};
@@ -71,7 +71,7 @@ pub(crate) fn run(options: &Options) -> Fallible<Status> {
         .clone()
         .or_else(|| (!options.json).then(|| page_beside(&options.paths[0])))
     {
-        write(&page, &report.to_html())?;
+        write_atomically(&page, report.to_html().as_bytes())?;
         if !options.json {
             print(format_args!("  page      {}", inline(page.display())))?;
         }
@@ -84,14 +84,10 @@ pub(crate) fn run(options: &Options) -> Fallible<Status> {
                 .take(80)
                 .map(|c| if c.is_ascii_alphanumeric() { c } else { '-' })
                 .collect();
-            write(
-                &folder.join(format!("{number:02}-{name}.cpu.svg")),
-                &profile.cpu_svg(),
-            )?;
-            write(
-                &folder.join(format!("{number:02}-{name}.mem.svg")),
-                &profile.mem_svg(),
-            )?;
+            for (unit, svg) in [("cpu", profile.cpu_svg()), ("mem", profile.mem_svg())] {
+                let path = folder.join(format!("{number:02}-{name}.{unit}.svg"));
+                write_atomically(&path, svg.as_bytes())?;
+            }
         }
     }
     let shortfall = options
@@ -118,14 +114,6 @@ fn page_beside(traces: &Path) -> PathBuf {
     } else {
         traces.with_file_name("report.html")
     }
-}
-
-fn write(path: &Path, content: &str) -> Fallible<()> {
-    let written = path
-        .parent()
-        .map_or(Ok(()), fs::create_dir_all)
-        .and_then(|()| fs::write(path, content));
-    Ok(written.map_err(|error| format!("cannot write {}: {error}", path.display()))?)
 }
 
 fn shortfall(report: &Report, least: f64) -> Option<String> {

@@ -109,7 +109,11 @@ impl TextTest {
             ..Session::default()
         });
         names::locally(|| {
-            session.enter(|| self.run_source(&source, self.evaluator.unwrap_or(chosen)))
+            session.enter(|| {
+                let result = self.run_source(&source, self.evaluator.unwrap_or(chosen));
+                let recorded = session.recording.flush().map_err(TextFailure::of_no_line);
+                result.and_then(|report| recorded.map(|()| report))
+            })
         })
     }
 

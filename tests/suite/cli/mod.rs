@@ -1,5 +1,7 @@
 //! The `plutus-test` command, as a user runs it.
 
+#[cfg(unix)]
+mod disk;
 mod tx;
 
 use std::fs;

@@ -121,3 +121,21 @@ fn a_bad_value_of_either_variable_fails_the_tests() {
         );
     }
 }
+
+#[test]
+fn a_trace_that_cannot_be_written_ends_no_other_test() {
+    let folder = tempfile::tempdir().unwrap();
+    let record = || run_subjects("PLUTUS_TEST_RECORD", folder.path(), "1");
+    record();
+    for path in trace::find(&folder).unwrap() {
+        std::fs::remove_file(&path).unwrap();
+        std::fs::create_dir(&path).unwrap();
+    }
+    let ran = record();
+    let [results, warnings] = [&ran.stdout, &ran.stderr].map(|text| String::from_utf8_lossy(text));
+    assert_mentions(
+        &results,
+        &["attributed ... FAILED", "not recorded", "passed; 1 failed"],
+    );
+    assert_mentions(&warnings, &["warning: the test was not recorded", "plain"]);
+}

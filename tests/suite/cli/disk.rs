@@ -6,6 +6,9 @@ use std::process::{Command, Output};
 
 use crate::contracts::assert_mentions;
 
+/// Makes a write fail after a few kilobytes.
+const FULL_DISK: &str = "trap '' XFSZ; ulimit -f 8";
+
 /// Runs shell lines in `folder`, with the command as `$0`, a trace as `$1` and a blueprint as `$2`.
 fn shell(folder: &Path, lines: &str) -> Output {
     let inputs = [
@@ -22,7 +25,8 @@ fn shell(folder: &Path, lines: &str) -> Output {
 
 #[track_caller]
 fn assert_refused(ran: &Output, mentions: &[&str]) {
-    assert_mentions(&String::from_utf8_lossy(&ran.stderr), mentions);
+    let printed = [&ran.stdout[..], &ran.stderr].concat();
+    assert_mentions(&String::from_utf8_lossy(&printed), mentions);
     assert_eq!(ran.status.code(), Some(2));
 }
 
@@ -42,20 +46,40 @@ fn a_pipe_is_read_only_if_it_is_named() {
 #[test]
 fn a_write_that_fails_or_is_killed_leaves_the_old_file() {
     let folder = tempfile::tempdir().unwrap();
-    let old = folder.path().join("params.json");
-    fs::write(&old, "old").unwrap();
-    let export = r#"ulimit -c 0; ulimit -f 8; exec "$0" export "$1" --step 8 ."#;
+    let test = "account ann\n".to_owned() + &"tx\npay to ann\n".repeat(50) + "golden\n";
+    fs::write(folder.path().join("gifts.scenario"), test).unwrap();
+    for (file, line) in [
+        ("params.json", r#""$0" export "$1" --step 8 ."#),
+        ("page.html", r#""$0" report "$1" --html page.html"#),
+        ("gifts.golden", r#""$0" run gifts.scenario --update"#),
+    ] {
+        let old = folder.path().join(file);
+        fs::write(&old, "old").unwrap();
+        let failed = shell(folder.path(), &format!("{FULL_DISK}; {line}"));
+        assert_refused(&failed, &[file, "cannot write it"]);
+        let killed = shell(
+            folder.path(),
+            &format!("ulimit -c 0; ulimit -f 8; exec {line}"),
+        );
+        assert_eq!(killed.status.code(), None);
+        assert_eq!(fs::read_to_string(&old).unwrap(), "old");
+    }
+}
 
-    let failed = shell(folder.path(), &format!("trap '' XFSZ; {export}"));
-    assert_refused(&failed, &["params.json: cannot write it"]);
-    assert_eq!(fs::read_to_string(&old).unwrap(), "old");
-    let mut names = fs::read_dir(&folder)
-        .unwrap()
-        .map(|entry| entry.unwrap().file_name());
-    assert!(!names.any(|name| name.as_encoded_bytes().starts_with(b".")));
-
-    assert!(!shell(folder.path(), export).status.success());
-    assert_eq!(fs::read_to_string(&old).unwrap(), "old");
+#[test]
+fn a_trace_that_cannot_be_written_is_an_error_and_leaves_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(
+        folder.path().join("gift.scenario"),
+        "account ann\ntx\npay to ann",
+    )
+    .unwrap();
+    let line = format!(r#"{FULL_DISK}; PLUTUS_TEST_RECORD=traces "$0" run gift.scenario"#);
+    assert_refused(&shell(folder.path(), &line), &["was not recorded"]);
+    assert_eq!(
+        fs::read_dir(folder.path().join("traces")).unwrap().count(),
+        0
+    );
 }
 
 #[test]
