@@ -56,14 +56,17 @@ pub mod trace;
 pub mod tx;
 pub mod types;
 pub mod validator;
+mod wording;
 
 pub use plutus_test_macros::{blueprint, scenario};
 
-/// What the code that our macros generate calls. It may change in any release.
+/// What our macros' code and our command call. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::data::derived::{Reader, constr, field, list};
+    pub use crate::harness::generated::*;
     pub use crate::validator::generated::{convert, embedded};
+    pub use crate::wording::{counted, inline, labelled};
     #[cfg(feature = "proptest")]
     pub use {
         crate::validator::strategy::arbitrary,

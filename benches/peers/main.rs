@@ -1,7 +1,7 @@
 //! Times `plutus-test` beside its peers.
 //!
 //! ```text
-//! PLUTUS_TEST_CORPUS=../shared/corpus cargo bench --all-features --bench peers [-- topic]
+//! PLUTUS_TEST_CORPUS=path/to/corpus cargo bench --all-features --bench peers [-- topic]
 //! ```
 
 mod attacks;

@@ -2,8 +2,8 @@
 
 use plutus_test::env::Found;
 use plutus_test::files;
+use plutus_test::harness::scenarios;
 use plutus_test::harness::text::TextTest;
-use plutus_test::harness::{Body, scenarios};
 use plutus_test::prelude::*;
 use plutus_test::trace::Trace;
 use plutus_test::types::ScriptHash;
@@ -43,9 +43,9 @@ fn every_transaction_has_a_twin_in_text() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("test.trace.json");
     for test in scenarios() {
-        let (Body::Plain(body), mut env) = (test.body, TestEnvironment::new());
+        let mut env = TestEnvironment::new();
         env.start_trace();
-        body(&mut env, test.options.depth);
+        test.run_in(&mut env);
         env.write_trace(&path);
         for step in Trace::load(&path).unwrap().replay() {
             if let Found::Transaction(outcome) = step.unwrap().found {

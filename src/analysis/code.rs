@@ -5,6 +5,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use crate::machine::{Builtin, Node, Program, Site, Tree, Value, View};
+use crate::wording::start_of;
 
 /// How many variables in a row are followed to what they stand for.
 const MOST_ALIASES: usize = 8;
@@ -227,11 +228,7 @@ impl Code {
         let View::Text(text) = self.constant(site)?.view() else {
             return None;
         };
-        Some(
-            text.char_indices()
-                .nth(MOST_CHARACTERS)
-                .map_or(text, |(end, _)| &text[..end]),
-        )
+        Some(start_of(text, MOST_CHARACTERS))
     }
 }
 

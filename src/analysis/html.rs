@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::wording::escaped;
+
 /// Markup. It is made only from literals and from escaped text.
 #[derive(Clone, Default)]
 pub(super) struct Html(String);
@@ -53,13 +55,7 @@ impl Content for Html {
 
 impl<T: fmt::Display> Content for T {
     fn write_to(&self, page: &mut Html) {
-        for character in self.to_string().chars() {
-            match character {
-                '&' | '<' | '>' | '"' | '\'' => page.0 += &format!("&#{};", u32::from(character)),
-                _ if character.is_control() => page.0.push('\u{fffd}'),
-                _ => page.0.push(character),
-            }
-        }
+        page.0 += &escaped(self);
     }
 }
 

@@ -2,12 +2,13 @@
 
 use super::flame::{ROW_HEIGHT, Unit};
 use super::html::{Html, html};
-use super::summary::{counted, listed};
+use super::summary::listed;
 use super::{
     Check, Fate, Kind, Mutant, Profile, Report, Score, Status, TestBudget, Unreached, Usage,
     ValidatorReport,
 };
 use crate::types::grouped;
+use crate::wording::counted;
 
 /// The rows of a table that the page holds. JSON has them all.
 const MOST_ROWS: usize = 500;

@@ -11,10 +11,10 @@ use super::TestBudget;
 use crate::data::{Data, DataView};
 use crate::env::{Found, ReplayError};
 use crate::explain::Names;
-use crate::files::FileError;
+use crate::files::{self, FileError};
 use crate::machine::{Evaluator, ScriptCall};
 use crate::outcome::RunOutcome;
-use crate::trace::{self, Role, Trace};
+use crate::trace::{Role, Trace};
 use crate::types::{Hash32, Params, Purpose, Script, ScriptHash};
 use crate::validator::Validator;
 
@@ -125,7 +125,7 @@ impl Recording {
     ) -> Result<Self, RecordingError> {
         let mut files = Vec::new();
         for path in paths {
-            let found = trace::find(&path)?;
+            let found = files::find(&path, &[Trace::SUFFIX])?;
             if found.is_empty() {
                 return Err(RecordingError::Empty(path.as_ref().display().to_string()));
             }

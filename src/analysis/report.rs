@@ -11,14 +11,14 @@ use super::code::Code;
 use super::mutants::{Trial, trials};
 use super::profile::profile;
 use super::recording::Run;
-use super::summary::counted;
 use super::survey::Survey;
 use super::unreached::unreached;
 use super::{
     Fate, Kind, Mutant, Profile, Recording, Report, Score, Status, ValidatorReport, coverage,
 };
-use crate::machine::{Node, Program, Site};
+use crate::machine::{Program, Site};
 use crate::types::{Hash32, Script, ScriptHash, blake2b_256};
+use crate::wording::counted;
 
 /// How many runs are profiled.
 const MOST_PROFILES: usize = 32;
@@ -197,12 +197,11 @@ impl Recording {
 impl Template {
     fn of(script: &Script) -> Option<Self> {
         let program = Program::of(script).ok()?;
-        let (tree, mut body) = (program.tree(), Site(0));
-        while let Node::Apply(function, argument) = tree.node(body)
-            && matches!(tree.node(argument), Node::Constant(id) if tree.constant(id).is_data())
-        {
-            body = function;
-        }
+        let tree = program.tree();
+        let parameters = tree
+            .applied_constants()
+            .take_while(|constant| constant.value.is_data());
+        let body = parameters.last().map_or(Site(0), |first| first.function);
         Some(Self {
             parameters: body.0,
             body: Hash32(blake2b_256(&[tree.show(body, usize::MAX).as_bytes()])),

@@ -7,16 +7,9 @@ use foldhash::HashMap;
 use super::{Check, Mutant, Report, TestBudget, Unreached, Usage, ValidatorReport};
 use crate::outcome::Table;
 use crate::types::grouped;
+use crate::wording::{counted, inline};
 
 type Part = fn(&TestBudget) -> Usage;
-
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!(
-        "{} {noun}{}",
-        grouped(count),
-        if count == 1 { "" } else { "s" }
-    )
-}
 
 /// The first few, for a check that many actions share.
 pub(super) fn listed(actions: &[String]) -> String {
@@ -115,7 +108,7 @@ impl ValidatorReport {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for validator in &self.validators {
-            let name = validator.name.replace(char::is_control, "\u{fffd}");
+            let name = inline(&validator.name);
             let runs = counted(validator.passed + validator.failed, "different run");
             writeln!(
                 f,

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use super::{Data, DataError, DataView, FromData, ToData};
+use crate::wording::counted;
 
 /// How deep derived types may nest when read: more constructors than a transaction can hold, and
 /// few enough for the value to be dropped on a test's stack.
@@ -63,9 +64,8 @@ impl<'a> Reader<'a> {
     pub fn is_constructor(&self, index: u64, count: usize, name: &str) -> Result<bool, DataError> {
         match &self.view {
             DataView::Constr(found, fields) if *found == index && fields.len() != count => {
-                let plural = if count == 1 { "" } else { "s" };
                 Err(DataError::mismatch(
-                    format_args!("{name} with {count} field{plural}"),
+                    format_args!("{name} with {}", counted(count, "field")),
                     self.data,
                 ))
             }

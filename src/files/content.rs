@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::FileError;
 use super::disk::check_size;
-use super::error::line_and_column;
 use super::json::{Document, Json};
+use crate::wording::Position;
 
 /// What a file holds.
 pub(super) enum Content<'a> {
@@ -120,7 +120,7 @@ pub(super) fn from_hex(text: &str) -> Result<Vec<u8>, FileError> {
         let offset = body.as_ptr().addr() - text.as_ptr().addr() + index;
         return Err(
             FileError::new(format!("expected a hex digit, found {stray:?}"))
-                .at(line_and_column(text, offset)),
+                .at(Position::of(text, offset)),
         );
     }
     let digits: String = body.split_whitespace().collect();

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use crate::wording::shortened;
+
 /// A file that could not be read, understood or written.
 #[derive(Clone, PartialEq, Eq)]
 pub struct FileError {
@@ -71,17 +73,5 @@ impl std::error::Error for FileError {}
 /// The start of a user's text, on one line and safe to print.
 pub(crate) fn excerpt(text: &str) -> String {
     const LONGEST: usize = 80;
-    let printable = |c: char| if c.is_control() { ' ' } else { c };
-    let mut shown: String = text.chars().take(LONGEST).map(printable).collect();
-    if text.chars().nth(LONGEST).is_some() {
-        shown.push('…');
-    }
-    shown
-}
-
-/// The line and column of a byte offset in `text`.
-pub(super) fn line_and_column(text: &str, offset: usize) -> String {
-    let before = &text[..offset];
-    let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-    format!("line {}, column {column}", before.matches('\n').count() + 1)
+    shortened(text, LONGEST).replace(char::is_control, " ")
 }

@@ -7,7 +7,8 @@ use serde::de::IgnoredAny;
 
 use super::FileError;
 use super::content::from_hex;
-use super::error::{excerpt, line_and_column};
+use super::error::excerpt;
+use crate::wording::{Position, start_of};
 
 const SEPARATORS: [char; 6] = [' ', '\t', '\r', '\n', ',', ':'];
 
@@ -35,11 +36,8 @@ pub(super) struct Object<'a> {
 impl<'a> Document<'a> {
     pub(super) fn parse(text: &'a str) -> Result<Self, FileError> {
         serde_json::from_str::<IgnoredAny>(text).map_err(|error| {
-            FileError::new(format!("this is not JSON: {}", cause_of(&error))).at(format!(
-                "line {}, column {}",
-                error.line(),
-                error.column()
-            ))
+            FileError::new(format!("this is not JSON: {}", cause_of(&error)))
+                .at(Position::from(&error))
         })?;
         let (mut spans, mut open) = (Vec::new(), Vec::new());
         let mut in_string = false;
@@ -171,9 +169,9 @@ impl<'a> Json<'a> {
             };
             parent = children[index];
         }
-        let position = line_and_column(self.document.text, self.document.offset_of(self.text));
+        let position = Position::of(self.document.text, self.document.offset_of(self.text));
         match path.trim_start_matches('.') {
-            "" => position,
+            "" => position.to_string(),
             path => format!("{path} ({position})"),
         }
     }
@@ -195,7 +193,7 @@ impl<'a> Json<'a> {
 
 impl fmt::Display for Json<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let start: String = self.text.chars().take(1_000).collect();
+        let start = start_of(self.text, 1_000);
         f.write_str(&excerpt(
             &start.split_whitespace().collect::<Vec<_>>().join(" "),
         ))

@@ -24,6 +24,7 @@ mod params;
 mod script;
 mod utxos;
 mod utxos_out;
+#[cfg(any(feature = "text-tests", feature = "report"))]
 mod walk;
 
 pub(crate) use code::Code;
@@ -37,4 +38,5 @@ pub(crate) use json::cause_of;
 pub use script::is_blueprint;
 pub use utxos::{load_utxos, load_utxos_among, load_utxos_with_scripts};
 pub use utxos_out::{save_utxos, save_utxos_for_aiken, utxos_to_json};
+#[cfg(any(feature = "text-tests", feature = "report"))]
 pub use walk::find;

@@ -21,18 +21,21 @@ pub mod text;
 
 #[cfg(feature = "criterion")]
 pub use bench::bench_scenarios;
-#[doc(hidden)]
-pub use body::{Conclusion, Fixture};
-#[doc(hidden)]
-pub use budget::Tolerance;
 pub use growth::{Growth, GrowthPoint, Limit};
-#[doc(hidden)]
-pub use inventory;
 #[cfg(feature = "proptest")]
-pub use property::{Property, PropertyFailure, Summary, range_of, run_property, strategy_of};
-#[doc(hidden)]
-pub use registry::{Body, Options, Registration};
+pub use property::{Property, PropertyFailure, PropertySummary};
 pub use registry::{ScenarioTest, scenarios};
 #[cfg(feature = "proptest")]
 pub use stateful::{Holds, Move, Stateful, Story};
 pub use storage::stale_files;
+
+/// What `#[scenario]` expands to.
+pub(crate) mod generated {
+    pub use inventory;
+
+    pub use super::body::{Conclusion, Fixture};
+    pub use super::budget::Tolerance;
+    #[cfg(feature = "proptest")]
+    pub use super::property::{range_of, run_property, strategy_of};
+    pub use super::registry::{Options, Registration};
+}

@@ -1,6 +1,6 @@
 //! The tests that `#[scenario]` has registered in this binary.
 
-use super::Tolerance;
+use super::budget::Tolerance;
 use crate::env::TestEnvironment;
 use crate::ledger::Depth;
 
@@ -20,7 +20,7 @@ pub struct ScenarioTest {
     #[doc(hidden)]
     pub options: Options,
     #[doc(hidden)]
-    pub body: Body,
+    pub body: fn(&mut TestEnvironment, Depth),
 }
 
 /// What the attribute's arguments asked for.
@@ -47,13 +47,6 @@ impl Options {
         budget: None,
         attacks: false,
     };
-}
-
-/// A test's function, with its cases and fixtures filled in.
-#[derive(Clone, Copy, Debug)]
-pub enum Body {
-    /// It is called once, and repeats itself if it is a property.
-    Plain(fn(&mut TestEnvironment, Depth)),
 }
 
 /// The tests that one function gives rise to.

@@ -4,8 +4,8 @@ use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
+use super::ScenarioTest;
 use super::budget::{Meter, check_baseline};
-use super::{Body, ScenarioTest};
 use crate::attack::Attacker;
 use crate::env::{Session, TestEnvironment};
 use crate::outcome::Table;
@@ -82,6 +82,14 @@ impl ScenarioTest {
         }
     }
 
+    /// Runs only the test's function, in `env`: no baseline is checked and nothing is attacked.
+    ///
+    /// # Panics
+    /// If it fails.
+    pub fn run_in(&self, env: &mut TestEnvironment) {
+        (self.body)(env, self.options.depth);
+    }
+
     /// Gives `measure` a function that runs the body once in `session`, which is quiet, and does
     /// nothing else.
     #[cfg(feature = "criterion")]
@@ -97,8 +105,7 @@ impl ScenarioTest {
     }
 
     fn run_body(&self) {
-        let Body::Plain(body) = self.body;
-        body(&mut TestEnvironment::new(), self.options.depth);
+        self.run_in(&mut TestEnvironment::new());
     }
 
     #[track_caller]

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::wording::{slips_between, start_of};
+
 macro_rules! rules {
     ($($(#[$doc:meta])* $name:ident $predicate:literal)*) => {
         /// A condition that the ledger puts on a transaction.
@@ -275,8 +277,8 @@ impl FromStr for Rule {
         let names = |rule: Self| [rule.name(), rule.predicate(), rule.predicate_at(10)];
         let all = Self::ALL.iter().copied();
         (all.clone().find(|rule| names(*rule).contains(&text))).ok_or_else(|| {
-            let text: String = text.chars().take(80).collect();
-            let distance = |name| strsim::levenshtein(&text, name);
+            let text = start_of(text, 80).to_owned();
+            let distance = |name| slips_between(&text, name);
             let closest = all.min_by_key(|rule| names(*rule).map(distance).into_iter().min());
             let closest = closest.expect("there are rules");
             ParseRuleError { text, closest }

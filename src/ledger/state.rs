@@ -149,7 +149,7 @@ impl Ledger {
     }
 
     /// [`Ledger::utxos_of`], one at a time and without copying.
-    pub fn iter_utxos_of(&self, credential: Credential) -> impl Iterator<Item = &Utxo> {
+    pub(crate) fn iter_utxos_of(&self, credential: Credential) -> impl Iterator<Item = &Utxo> {
         self.utxos.matching(Filter::Payment(credential))
     }
 

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::wording::{labelled, start_of};
+
 /// Indented lines, each with a label in a column of its own.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Table(String);
@@ -11,16 +13,8 @@ impl Table {
     const MOST_ROWS: usize = 24;
 
     /// Adds a row; further lines of `text` line up under the first.
-    pub(crate) fn row(&mut self, mut label: &str, text: impl fmt::Display) {
-        for line in text.to_string().split('\n') {
-            // A trace is the script's text, and must not steer the terminal.
-            let line: String = line
-                .chars()
-                .map(|c| if c.is_control() { '\u{fffd}' } else { c })
-                .collect();
-            self.0 += format!("\n  {label:<9} {line}").trim_end();
-            label = "";
-        }
+    pub(crate) fn row(&mut self, label: &str, text: impl fmt::Display) {
+        self.0 += &labelled(label, text);
     }
 
     /// Adds a row for each item, labelling the first and leaving out the middle of a long list.
@@ -43,9 +37,9 @@ impl Table {
     /// Adds a script's traces, cutting long ones short.
     pub(crate) fn traces<'a>(&mut self, traces: impl IntoIterator<Item = &'a String>) {
         const MOST_CHARACTERS: usize = 400;
-        let shortened = |trace: &String| match trace.char_indices().nth(MOST_CHARACTERS) {
-            Some((end, _)) => format!("{}… ({} bytes)", &trace[..end], trace.len()),
-            None => trace.clone(),
+        let shortened = |trace: &String| match start_of(trace, MOST_CHARACTERS) {
+            start if start.len() < trace.len() => format!("{start}… ({} bytes)", trace.len()),
+            whole => whole.into(),
         };
         self.rows("traces", traces.into_iter().map(shortened));
     }

@@ -1,7 +1,7 @@
-//! Finding and opening traces.
+//! Opening traces.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::wire::{self, Step, VERSION};
 use crate::files::{self, FileError, cause_of, excerpt, text_of};
 use crate::types::Params;
+use crate::wording::Position;
 
 /// The most bytes that a trace may have: 1 GiB.
 pub const MAX_TRACE_SIZE: u64 = 1 << 30;
@@ -17,14 +18,6 @@ pub const MAX_TRACE_SIZE: u64 = 1 << 30;
 pub struct Trace {
     pub(crate) file: wire::File,
     pub(crate) parameters: Vec<Params>,
-}
-
-/// `path` if it is a file, or else every `*.trace.json` under it, in order.
-///
-/// # Errors
-/// If it or a folder under it cannot be read.
-pub fn find(path: impl AsRef<Path>) -> Result<Vec<PathBuf>, FileError> {
-    files::find(path, &[Trace::SUFFIX])
 }
 
 impl Trace {
@@ -125,13 +118,7 @@ fn why_not_a_trace(text: &str, error: &serde_json::Error) -> FileError {
     struct Header {
         version: Option<u64>,
     }
-    let misfit = || {
-        FileError::new(cause_of(error)).at(format!(
-            "line {}, column {}",
-            error.line(),
-            error.column()
-        ))
-    };
+    let misfit = || FileError::new(cause_of(error)).at(Position::from(error));
     match serde_json::from_str(text) {
         Ok(Header { version: None }) => {
             FileError::new("this is not a trace: it has no \"version\"")

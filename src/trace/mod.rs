@@ -34,7 +34,7 @@ pub(crate) mod wire;
 mod writer;
 
 pub(crate) use difference::differences;
-pub use file::{MAX_TRACE_SIZE, Trace, find};
+pub use file::{MAX_TRACE_SIZE, Trace};
 pub(crate) use labels::Labels;
 pub(crate) use ledgers::MOST_LEDGERS;
 pub(crate) use scripts::Library;

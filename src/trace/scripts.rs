@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use memchr::memmem;
 use serde_json::value::RawValue;
 
 use super::labels::from_hex;
@@ -131,14 +132,7 @@ impl Library {
             .into_values()
             .filter(|script| !script.as_bytes().is_empty())
         {
-            let (code, mut from) = (script.as_bytes(), 0);
-            while let Some(offset) = cbor[from..]
-                .windows(code.len())
-                .position(|window| window[0] == code[0] && window == code)
-            {
-                cuts.push((from + offset, script));
-                from += offset + code.len();
-            }
+            cuts.extend(memmem::find_iter(cbor, script.as_bytes()).map(|start| (start, script)));
         }
         cuts.sort_by_key(|(start, _)| *start);
         let (mut parts, mut done) = (Vec::new(), 0);

@@ -66,6 +66,12 @@ pub struct Validity {
 }
 
 impl Validity {
+    /// The last slot inside or, with no end, the first. From there a node can forecast both bounds.
+    pub fn latest_bound(self) -> Option<Slot> {
+        let last = self.end.map(|end| Slot(end.0.saturating_sub(1)));
+        last.or(self.start)
+    }
+
     /// Whether `slot` is inside.
     pub fn contains(self, slot: Slot) -> bool {
         self.start.is_none_or(|start| start <= slot) && self.end.is_none_or(|end| slot < end)

@@ -14,7 +14,6 @@ mod transaction;
 mod update;
 mod witnesses;
 
-pub use crate::types::DecodeError;
 pub use auxiliary::AuxiliaryData;
 pub use body::{Body, SizedOutput, Validity};
 pub use certificate::{Certificate, DRep, Delegatee, Deposit, PoolParams};

@@ -8,6 +8,7 @@ use bech32::{Bech32, Hrp};
 
 use super::cbor::{Decoded, at_most};
 use super::{Address, ByronAddress, DecodeError, NetworkId, OutRef, RewardAccount};
+use crate::wording::start_of;
 
 /// Decoding base58 takes quadratic time. Real Byron addresses have about a hundred characters.
 const LONGEST_BASE58: u64 = 4096;
@@ -78,7 +79,7 @@ impl fmt::Display for RewardAccount {
 
 fn parse<T>(text: &str, what: &str, read: impl FnOnce(&str) -> Decoded<T>) -> Decoded<T> {
     read(text.trim()).map_err(|cause| {
-        let shown: String = text.chars().take(120).collect();
+        let shown = start_of(text, 120);
         DecodeError::new(format_args!("{shown:?} is not {what}: {cause}"))
     })
 }

@@ -4,6 +4,8 @@ use std::fmt;
 use std::iter::Sum;
 use std::ops::Add;
 
+use crate::wording::grouped;
+
 /// CPU steps and memory units.
 ///
 /// It has no order, because one budget can be above another in CPU and below it in memory; use
@@ -30,7 +32,7 @@ impl Budget {
 
     /// The larger of each part.
     #[must_use]
-    pub fn max_each(self, other: Self) -> Self {
+    pub(crate) fn max_each(self, other: Self) -> Self {
         Self {
             cpu: self.cpu.max(other.cpu),
             mem: self.mem.max(other.mem),
@@ -59,17 +61,4 @@ impl fmt::Display for Budget {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "cpu {}  mem {}", grouped(self.cpu), grouped(self.mem))
     }
-}
-
-/// An integer with commas between the thousands.
-pub(crate) fn grouped(number: impl fmt::Display) -> String {
-    let mut text = number.to_string();
-    let first_digit = usize::from(text.starts_with('-'));
-    for place in (first_digit + 1..text.len().saturating_sub(2))
-        .rev()
-        .step_by(3)
-    {
-        text.insert(place, ',');
-    }
-    text
 }

@@ -104,9 +104,14 @@ impl Chain {
         self.stability_window
     }
 
+    /// The era that `slot` falls in.
+    pub fn era_of(&self, slot: Slot) -> &Era {
+        self.era(|era| era.start_slot <= slot)
+    }
+
     /// When `slot` starts.
     pub fn time_of(&self, slot: Slot) -> Time {
-        let era = self.era(|era| era.start_slot <= slot);
+        let era = self.era_of(slot);
         let slots = i128::from(slot.0) - i128::from(era.start_slot.0);
         let elapsed = slots.saturating_mul(era.slot_length_ms.get().into());
         Time::from_millis(era.start_time.as_millis().saturating_add(elapsed))
@@ -124,7 +129,7 @@ impl Chain {
 
     /// The epoch that `slot` falls in.
     pub fn epoch_of(&self, slot: Slot) -> Epoch {
-        let era = self.era(|era| era.start_slot <= slot);
+        let era = self.era_of(slot);
         let epochs = slot.0.saturating_sub(era.start_slot.0) / era.epoch_length;
         Epoch(era.start_epoch.0.saturating_add(epochs))
     }

@@ -38,7 +38,7 @@ impl CostModel {
     }
 
     /// A hash of the parameters, equal exactly when they are.
-    pub fn fingerprint(&self) -> Hash32 {
+    pub(crate) fn fingerprint(&self) -> Hash32 {
         *(self.0.fingerprint).get_or_init(|| Hash32(blake2b_256(&[&self.0.encoded])))
     }
 

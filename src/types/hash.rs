@@ -8,6 +8,7 @@ use blake2::{Blake2b, Blake2b256, Digest};
 
 use super::names;
 use crate::data::{Bytes, Data, DataError, FromData, ToData};
+use crate::wording::start_of;
 
 /// Blake2b-256 of the parts joined.
 pub(crate) fn blake2b_256(parts: &[&[u8]]) -> [u8; 32] {
@@ -70,7 +71,7 @@ macro_rules! hashes {
             fn from_str(text: &str) -> Result<Self, ParseHashError> {
                 hex::FromHex::from_hex(text.trim()).map(Self).map_err(|_| ParseHashError {
                     digits: 2 * $len,
-                    text: text.chars().take(80).collect(),
+                    text: start_of(text, 80).into(),
                 })
             }
         }

@@ -20,10 +20,10 @@ mod script;
 mod time;
 mod value;
 
+pub(crate) use crate::wording::grouped;
 pub use address::{Address, ByronAddress, Credential, NetworkId, RewardAccount, Stake};
 pub(crate) use address_bytes::Origin;
 pub use budget::Budget;
-pub(crate) use budget::grouped;
 pub use cbor::DecodeError;
 pub use chain::{Chain, Era};
 pub use cost_model::{CostModel, CostModels};

@@ -7,18 +7,19 @@ use std::sync::Arc;
 use plutus_test_cip57 as cip57;
 
 use super::{BlueprintError, Schema, Validator, ValidatorError};
+use crate::wording::start_of;
 
 /// How many names an error lists.
 const MOST_SUGGESTIONS: usize = 8;
 
 /// A CIP-57 blueprint, such as Aiken's `plutus.json`. Cloning is cheap.
 ///
-/// ```no_run
-/// use plutus_test::types::key;
-/// use plutus_test::validator::Blueprint;
+/// ```
+/// use plutus_test::prelude::*;
 ///
-/// let market = Blueprint::load("plutus.json")?.validator("market").param(key("operator"));
-/// println!("{}", market.script()?.hash());
+/// let blueprint = Blueprint::load("examples/marketplace/plutus.json")?;
+/// let market = blueprint.validator("market").param(key("operator"));
+/// assert_eq!(market.script()?.language(), Some(Language::V3));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
@@ -102,7 +103,7 @@ impl Blueprint {
     }
 
     fn suggest(&self, name: &str) -> String {
-        let folded = |text: &str| text.chars().take(200).collect::<String>().to_lowercase();
+        let folded = |text: &str| start_of(text, 200).to_lowercase();
         let likeness = |text: &str| strsim::jaro_winkler(&folded(name), &folded(text));
         let mut ranked: Vec<_> = (self.validators.iter())
             .map(|found| {

@@ -11,6 +11,7 @@ use super::SchemaError;
 use super::render::describe;
 use crate::data::{Data, DataView, Token, Tokens};
 use crate::types::names;
+use crate::wording::counted;
 
 /// How deep unions and other applicators may nest in one value.
 const MOST_APPLICATORS: usize = 128;
@@ -42,14 +43,8 @@ pub(super) fn check(schemas: &Schemas, id: SchemaId, data: &Data) -> Result<(), 
          }| {
             let expected = match constructor {
                 Some(constructor) => {
-                    let (name, count) = (
-                        schemas[schema].constructor_name(constructor),
-                        constructor.fields.len(),
-                    );
-                    format!(
-                        "{name} with {count} field{}",
-                        if count == 1 { "" } else { "s" }
-                    )
+                    let name = schemas[schema].constructor_name(constructor);
+                    format!("{name} with {}", counted(constructor.fields.len(), "field"))
                 }
                 None => describe(schemas, schema),
             };

@@ -127,7 +127,7 @@ impl Validator {
     #[must_use]
     pub fn with_params_of(&self, deployed: &Script) -> Self {
         let count = self.parameters().len() - self.0.applied.len();
-        match code::applied_in(deployed, count) {
+        match super::parameters::applied_in(deployed, count) {
             Some(values) => {
                 (values.into_iter()).fold(self.clone(), |so_far, value| so_far.apply(value, true))
             }
@@ -221,7 +221,7 @@ impl Validator {
         let declared = self
             .declaration()
             .map(|(model, declared)| (&**model, declared));
-        let script = code::apply(&unapplied, &values, declared)
+        let script = super::parameters::apply(&unapplied, &values, declared)
             .map_err(|cause| self.error(format_args!("cannot take its parameters: {cause}")))?;
         names::register(&script.hash().0, self.name());
         Ok(script)

@@ -5,6 +5,7 @@ use plutus_test_cip57::{Field, Idiom, Length, SchemaId, Schemas, Shape};
 use super::check::check;
 use crate::data::{Data, DataView};
 use crate::types::names;
+use crate::wording::{inline, start_of};
 
 /// The characters after which the rest of a value is left out.
 const MOST_CHARACTERS: usize = 600;
@@ -127,10 +128,7 @@ impl Renderer<'_> {
 
 /// A name from the blueprint, kept short and on one line.
 fn printable(name: &str) -> String {
-    name.chars()
-        .take(100)
-        .map(|c| if c.is_control() { '\u{fffd}' } else { c })
-        .collect()
+    inline(start_of(name, 100))
 }
 
 /// What fits a schema, as in "expected ...".

@@ -1,7 +1,7 @@
 //! Agreement with public test data, which lives outside the project.
 //!
 //! ```text
-//! PLUTUS_TEST_CORPUS=../shared/corpus cargo test --release --all-features --test corpus -- --ignored --nocapture [suite]
+//! PLUTUS_TEST_CORPUS=path/to/corpus cargo test --release --all-features --test corpus -- --ignored --nocapture [suite]
 //! ```
 
 #[cfg(feature = "proptest")]

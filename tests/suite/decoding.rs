@@ -1,8 +1,8 @@
 //! Transactions decode exactly when a node would decode them.
 
 use plutus_test::data::Data;
-use plutus_test::tx::{DecodeError, Transaction};
-use plutus_test::types::{Output, key};
+use plutus_test::tx::Transaction;
+use plutus_test::types::{DecodeError, Output, key};
 
 /// Hex in which spaces are ignored and each capital letter stands for a common part.
 fn bytes(template: &str) -> Vec<u8> {

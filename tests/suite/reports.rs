@@ -354,7 +354,7 @@ fn markup_in_names_and_traces_stays_text() {
     );
 
     let (page, profile) = (report.to_html(), &report.profiles[0]);
-    assert_mentions(&page, &["traces “&#60;/svg&#62;", "<title>&lt;/svg&gt;"]);
+    assert_mentions(&page, &["traces “&lt;/svg&gt;", "<title>&lt;/svg&gt;"]);
     for document in [page, profile.cpu_svg(), profile.mem_svg()] {
         assert!(!document.contains("<img") && !document.contains(">&amp;'"));
         assert_eq!(document.matches("</script>").count(), 1);

@@ -39,7 +39,7 @@ pub(super) fn tests(test: &Test) -> TokenStream {
             #function
             [#(#entries),*]
         };
-        ::plutus_test::harness::inventory::submit!(::plutus_test::harness::Registration(&#table));
+        ::plutus_test::__private::inventory::submit!(::plutus_test::__private::Registration(&#table));
         #tests
     }
 }
@@ -67,7 +67,7 @@ fn entry(test: &Test, case: Option<&Case>) -> TokenStream {
             Parameter::Fixture(path) => {
                 let value = local(&format!("fixture_{index}"));
                 fixtures.push(quote_spanned! {path.span()=>
-                    let #value = ::plutus_test::harness::Fixture::supply(#path, #env);
+                    let #value = ::plutus_test::__private::Fixture::supply(#path, #env);
                 });
                 quote!(#value)
             }
@@ -75,7 +75,7 @@ fn entry(test: &Test, case: Option<&Case>) -> TokenStream {
     }
     let options = &test.options;
     // These tokens take the test's own span, so that reports point at its line.
-    let conclude = quote_spanned!(span=> ::plutus_test::harness::Conclusion::conclude_at(#result, #env, #depth, ::core::panic::Location::caller()));
+    let conclude = quote_spanned!(span=> ::plutus_test::__private::Conclusion::conclude_at(#result, #env, #depth, ::core::panic::Location::caller()));
     let once = quote! {
         #(#fixtures)*
         let #result = #name(#(#arguments),*);
@@ -90,11 +90,11 @@ fn entry(test: &Test, case: Option<&Case>) -> TokenStream {
             file: ::core::file!(),
             line: #line,
             manifest_dir: ::core::env!("CARGO_MANIFEST_DIR"),
-            options: ::plutus_test::harness::Options {
+            options: ::plutus_test::__private::Options {
                 #(#options,)*
-                ..::plutus_test::harness::Options::DEFAULT
+                ..::plutus_test::__private::Options::DEFAULT
             },
-            body: ::plutus_test::harness::Body::Plain(|#env, #depth| { #body }),
+            body: |#env, #depth| { #body },
         }
     }
 }

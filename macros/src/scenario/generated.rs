@@ -73,18 +73,18 @@ pub(super) fn repeat(
     }
     let lines = lines.join("\n");
     let arguments = quote!(#env, #strategy, |#pattern| ::std::format!(#lines, #(#inputs),*), |#env, #pattern| { #body });
-    quote_spanned!(span=> ::plutus_test::harness::run_property(#arguments))
+    quote_spanned!(span=> ::plutus_test::__private::run_property(#arguments))
 }
 
 fn typed(expression: &Expr, PatType { ty, .. }: &PatType) -> TokenStream {
     let span = expression.span();
     let strategy = match expression {
         Expr::Range(range) => {
-            quote_spanned!(span=> ::plutus_test::harness::range_of::<#ty, _>(#range))
+            quote_spanned!(span=> ::plutus_test::__private::range_of::<#ty, _>(#range))
         }
         other => other.to_token_stream(),
     };
-    quote_spanned!(span=> ::plutus_test::harness::strategy_of::<#ty, _>(#strategy))
+    quote_spanned!(span=> ::plutus_test::__private::strategy_of::<#ty, _>(#strategy))
 }
 
 /// Whether `name` appears other than as a function that is called.

@@ -37,7 +37,7 @@ pub(super) fn options(
             }
             "budget" => {
                 let millionths = tolerance(&option)?;
-                quote!(budget: ::core::option::Option::Some(::plutus_test::harness::Tolerance { millionths: #millionths }))
+                quote!(budget: ::core::option::Option::Some(::plutus_test::__private::Tolerance { millionths: #millionths }))
             }
             _ => return Err(option.error("unknown option; `#[scenario]` takes `invoke`, `attacks`, `budget` and `cases = ..`")),
         });

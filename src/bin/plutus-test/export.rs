@@ -91,11 +91,7 @@ fn only_transaction(trace: &Trace) -> Result<usize, String> {
 fn commands(folder: &Path, ledger: &Ledger) -> [String; 2] {
     let [json, tx, inputs, outputs] = ["tx.json", "tx.hex", "inputs.hex", "outputs.hex"]
         .map(|name| shell_word(&folder.join(name)));
-    let eras = ledger.chain().eras();
-    let era = eras
-        .iter()
-        .rfind(|era| era.start_slot <= ledger.slot())
-        .unwrap_or(&eras[0]);
+    let era = ledger.chain().era_of(ledger.slot());
     let (time, slot, length) = (
         era.start_time.as_millis(),
         era.start_slot.0,

@@ -1,10 +1,12 @@
 //! Printing: in colour only on a terminal, with no control over it given to a file's text.
 
-use std::fmt::{Display, Write as _};
+use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use clap::builder::styling::AnsiColor;
+use plutus_test::__private::labelled;
+pub(crate) use plutus_test::__private::{counted, inline};
 
 use crate::Status;
 
@@ -50,29 +52,14 @@ pub(crate) fn badge(status: Status) -> String {
 
 /// `text` with no control character but the line break.
 pub(crate) fn plain(text: impl Display) -> String {
-    text.to_string()
-        .replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
-}
-
-/// [`plain`], on one line.
-pub(crate) fn inline(text: impl Display) -> String {
-    plain(text).replace('\n', "\u{fffd}")
+    let lines: Vec<_> = text.to_string().split('\n').map(inline).collect();
+    lines.join("\n")
 }
 
 /// Indented lines, the first with a label, each after a line break, as in the library's reports.
 pub(crate) fn rows<T: Display>(mut label: &str, items: impl IntoIterator<Item = T>) -> String {
-    let mut text = String::new();
-    for item in items {
-        for line in plain(item).split('\n') {
-            let _ = write!(text, "\n  {:<9} {line}", std::mem::take(&mut label));
-        }
-    }
-    text
-}
-
-/// `1 test`, `2 tests`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    let row = |item| labelled(std::mem::take(&mut label), item);
+    items.into_iter().map(row).collect()
 }
 
 /// A path as one word of a command that the user may paste into a shell.

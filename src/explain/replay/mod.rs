@@ -117,14 +117,10 @@ pub(super) fn replay<'a>(
 
 /// The `Data` constants that the whole program is applied to, in order.
 fn parameter_sites(tree: &Tree, count: Option<usize>) -> Vec<Site> {
-    let (mut sites, mut site) = (Vec::new(), Site(0));
-    while let Node::Apply(function, argument) = tree.node(site)
-        && let Node::Constant(id) = tree.node(argument)
-        && count.map_or(tree.constant(id).is_data(), |count| sites.len() < count)
-    {
-        sites.push(argument);
-        site = function;
-    }
+    let mut sites: Vec<_> = (tree.applied_constants().take(count.unwrap_or(usize::MAX)))
+        .take_while(|constant| count.is_some() || constant.value.is_data())
+        .map(|constant| constant.site)
+        .collect();
     sites.reverse();
     sites
 }

@@ -6,7 +6,6 @@ use crate::outcome::Table;
 use crate::types::grouped;
 
 /// How far a figure may move from its baseline, in either direction.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
 pub struct Tolerance {
     /// In millionths of the baseline's figure.

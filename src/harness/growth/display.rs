@@ -7,6 +7,7 @@ use super::{Growth, GrowthPoint, Limit};
 use crate::files::{FileError, write_atomically};
 use crate::harness::columns::aligned;
 use crate::types::grouped;
+use crate::wording::escaped;
 
 const BAR_WIDTH: usize = 20;
 
@@ -96,11 +97,7 @@ impl Growth {
 }
 
 fn text(x: f64, y: f64, anchor: &str, colour: &str, content: &str) -> String {
-    let content = content
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace(char::is_control, " ");
+    let content = escaped(content);
     format!(
         r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}" fill="{colour}">{content}</text>"#
     )

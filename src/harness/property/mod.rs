@@ -10,5 +10,5 @@ mod tally;
 
 pub(super) use attempt::{attempt, raise_test_case_error};
 pub(super) use report::announce;
-pub use report::{PropertyFailure, Summary};
+pub use report::{PropertyFailure, PropertySummary};
 pub use settings::{Property, range_of, run_property, strategy_of};

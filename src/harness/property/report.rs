@@ -4,11 +4,12 @@ use std::fmt;
 
 use super::tally::{Condition, Counts};
 use crate::outcome::{FailureKind, Table};
-use crate::types::{Budget, grouped};
+use crate::types::Budget;
+use crate::wording::{counted, shortened};
 
 /// What a property that held has covered. It displays as its report.
 #[derive(Clone)]
-pub struct Summary {
+pub struct PropertySummary {
     pub(in crate::harness) name: String,
     runs: u64,
     seed: u64,
@@ -17,7 +18,7 @@ pub struct Summary {
     pub(in crate::harness) table: Table,
 }
 
-impl Summary {
+impl PropertySummary {
     pub(super) fn new(
         name: String,
         seed: u64,
@@ -115,7 +116,7 @@ impl Summary {
     }
 }
 
-impl fmt::Display for Summary {
+impl fmt::Display for PropertySummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,
@@ -128,7 +129,7 @@ impl fmt::Display for Summary {
     }
 }
 
-impl fmt::Debug for Summary {
+impl fmt::Debug for PropertySummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
@@ -197,7 +198,10 @@ impl<T> std::error::Error for PropertyFailure<T> {}
 
 /// Prints a pass, or panics with a failure.
 #[track_caller]
-pub(in crate::harness) fn announce<T>(result: Result<Summary, PropertyFailure<T>>, quiet: bool) {
+pub(in crate::harness) fn announce<T>(
+    result: Result<PropertySummary, PropertyFailure<T>>,
+    quiet: bool,
+) {
     match result {
         Ok(_) if quiet => {}
         Ok(summary) => println!("{summary}"),
@@ -208,20 +212,7 @@ pub(in crate::harness) fn announce<T>(result: Result<Summary, PropertyFailure<T>
 /// An input on one line of bounded length.
 pub(super) fn brief(input: &str) -> String {
     const MOST_CHARACTERS: usize = 160;
-    let line = input.replace('\n', ", ");
-    line.char_indices()
-        .nth(MOST_CHARACTERS)
-        .map(|(end, _)| format!("{}…", &line[..end]))
-        .unwrap_or(line)
-}
-
-/// `1 run`, `2,000 runs`
-pub(super) fn counted(count: u64, noun: &str) -> String {
-    format!(
-        "{} {noun}{}",
-        grouped(count),
-        if count == 1 { "" } else { "s" }
-    )
+    shortened(&input.replace('\n', ", "), MOST_CHARACTERS)
 }
 
 fn percent(part: u64, whole: u64) -> String {

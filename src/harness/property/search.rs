@@ -8,12 +8,13 @@ use proptest::test_runner::{RngAlgorithm, TestRng, TestRunner};
 
 use super::attempt::{Fault, Stop, attempt};
 use super::regressions::{self, Recipe};
-use super::report::{PropertyFailure, Report, Summary, brief, counted};
+use super::report::{PropertyFailure, PropertySummary, Report, brief};
 use super::settings::Plan;
 use super::subject::Subject;
 use super::tally::Tally;
 use crate::env::{RecordedCases, Recording, Session, TestEnvironment};
 use crate::outcome::Table;
+use crate::wording::counted;
 
 /// The counterexample itself stays with the subject, which knows its type.
 type Found = PropertyFailure<()>;
@@ -26,7 +27,7 @@ pub(super) fn search(
     plan: &Plan,
     start: &TestEnvironment,
     subject: &mut dyn Subject,
-) -> Result<Summary, Found> {
+) -> Result<PropertySummary, Found> {
     let tally = Arc::new(Tally::default());
     let mut listeners = start.session.listeners.clone();
     listeners.push(tally.clone());
@@ -60,7 +61,7 @@ pub(super) fn search(
         .iter()
         .find(|condition| condition.held == 0 || condition.did_not_hold == 0);
     let one_sided = one_sided.map(|condition| (condition.at, condition.held > 0));
-    let mut summary = Summary::new(
+    let mut summary = PropertySummary::new(
         plan.name.clone(),
         plan.seed,
         search.runs,

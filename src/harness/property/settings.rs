@@ -11,11 +11,12 @@ use proptest::test_runner::{Config, RngSeed};
 use super::regressions::MOST_TURNS;
 use super::search::search;
 use super::subject::Typed;
-use super::{PropertyFailure, Summary, announce};
+use super::{PropertyFailure, PropertySummary, announce};
 use crate::env::TestEnvironment;
+use crate::harness::ScenarioTest;
+use crate::harness::body::Conclusion;
 use crate::harness::runner::Running;
 use crate::harness::storage::Store;
-use crate::harness::{Conclusion, ScenarioTest};
 use crate::ledger::Depth;
 
 /// Proptest's own limit falls with the number of cases, and would stop short of a boundary.
@@ -109,7 +110,7 @@ impl Property {
         &self,
         strategy: S,
         body: impl Fn(&mut TestEnvironment, S::Value) -> C,
-    ) -> Result<Summary, PropertyFailure<S::Value>> {
+    ) -> Result<PropertySummary, PropertyFailure<S::Value>> {
         let at = std::panic::Location::caller();
         let body =
             |env: &mut TestEnvironment, input| body(env, input).conclude_at(env, self.depth, at);
@@ -127,7 +128,7 @@ impl Property {
         strategy: S,
         show: &dyn Fn(&S::Value) -> String,
         body: &dyn Fn(&mut TestEnvironment, S::Value),
-    ) -> Result<Summary, PropertyFailure<S::Value>> {
+    ) -> Result<PropertySummary, PropertyFailure<S::Value>> {
         let mut subject = Typed {
             strategy,
             show,
@@ -209,7 +210,6 @@ impl Default for Property {
 }
 
 /// Runs the body of a `#[scenario]` test that has generated parameters.
-#[doc(hidden)]
 #[track_caller]
 pub fn run_property<S: Strategy>(
     start: &TestEnvironment,
@@ -225,13 +225,11 @@ pub fn run_property<S: Strategy>(
 }
 
 /// Ties a strategy to its parameter's type, so that a mismatch is reported on it.
-#[doc(hidden)]
 pub fn strategy_of<T, S: Strategy<Value = T>>(strategy: S) -> S {
     strategy
 }
 
 /// Gives the literals of a range its parameter's type.
-#[doc(hidden)]
 pub fn range_of<T, R: RangeBounds<T>>(range: R) -> R {
     range
 }

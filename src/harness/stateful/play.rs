@@ -10,9 +10,10 @@ use super::counts::{Counts, Fate, obstacle};
 use super::story::{Choice, Menu, Stories};
 use super::{Move, Stateful, Story};
 use crate::env::{Recording, Session, TestEnvironment};
+use crate::harness::body::Conclusion;
 use crate::harness::property::{announce, attempt};
 use crate::harness::runner::Running;
-use crate::harness::{Conclusion, Property, PropertyFailure, Summary};
+use crate::harness::{Property, PropertyFailure, PropertySummary};
 use crate::ledger::Depth;
 use crate::outcome::{Failure, FailureKind, Table};
 use crate::scenario::{Caller, Expected};
@@ -30,7 +31,7 @@ impl<M: Clone + Debug> Stateful<M> {
         &self,
         env: &TestEnvironment,
         property: Property,
-    ) -> Result<Summary, PropertyFailure<Story>> {
+    ) -> Result<PropertySummary, PropertyFailure<Story>> {
         self.check_at(env, property, Location::caller())
     }
 
@@ -39,7 +40,7 @@ impl<M: Clone + Debug> Stateful<M> {
         start: &TestEnvironment,
         property: Property,
         at: Caller,
-    ) -> Result<Summary, PropertyFailure<Story>> {
+    ) -> Result<PropertySummary, PropertyFailure<Story>> {
         if self.actions.is_empty() || self.most_steps == 0 {
             start.setup_error_at(
                 at,

@@ -7,6 +7,7 @@ use winnow::prelude::*;
 use winnow::token::{any, none_of, one_of, take_till, take_while};
 
 use crate::machine::MalformedScript;
+use crate::wording::Position;
 
 type Parsed<T> = winnow::Result<T, EmptyError>;
 
@@ -60,14 +61,8 @@ impl<'a> Lexer<'a> {
     }
 
     pub(super) fn error(&self, cause: impl std::fmt::Display) -> MalformedScript {
-        let before = &self.whole[..self.whole.len() - self.rest.len()];
-        let line = 1 + before.matches('\n').count();
-        let column = 1 + before
-            .chars()
-            .rev()
-            .take_while(|&each| each != '\n')
-            .count();
-        MalformedScript::new(format!("line {line}, column {column}: {cause}"))
+        let position = Position::of(self.whole, self.whole.len() - self.rest.len());
+        MalformedScript::new(format!("{position}: {cause}"))
     }
 }
 

@@ -142,6 +142,14 @@ pub(super) struct Detail {
     pub(super) len: u32,
 }
 
+/// One of [`Tree::applied_constants`].
+pub(crate) struct AppliedConstant<'a> {
+    /// The term that is applied to it.
+    pub(crate) function: Site,
+    pub(crate) site: Site,
+    pub(crate) value: Value<'a>,
+}
+
 /// A program's terms and constants.
 pub(crate) struct Tree {
     pub(in crate::machine) version: Version,
@@ -195,6 +203,21 @@ impl Tree {
 
     pub(crate) fn constant(&self, id: ConstantId) -> Value<'_> {
         self.constants.values[id.0 as usize]
+    }
+
+    /// The constants that the whole program is applied to, from the last parameter to the first.
+    pub(crate) fn applied_constants(&self) -> impl Iterator<Item = AppliedConstant<'_>> {
+        let at = |site| match self.node(site) {
+            Node::Apply(function, site) if let Node::Constant(id) = self.node(site) => {
+                Some(AppliedConstant {
+                    function,
+                    site,
+                    value: self.constant(id),
+                })
+            }
+            _ => None,
+        };
+        std::iter::successors(at(Site(0)), move |outer| at(outer.function))
     }
 
     pub(in crate::machine) fn constant_values(&self) -> &[Value<'_>] {

@@ -86,7 +86,7 @@ fn assembling_agrees_with_decoding() {
 fn assembled_again(
     tx: &Transaction,
     used: &[(Language, &CostModel)],
-) -> Result<Transaction, super::DecodeError> {
+) -> Result<Transaction, crate::types::DecodeError> {
     let (body, witnesses) = (tx.body().clone(), tx.witnesses().clone());
     Transaction::assemble(
         body,

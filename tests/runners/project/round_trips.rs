@@ -9,7 +9,7 @@ extern crate self as plutus_test;
 use real::proptest::prelude::{Arbitrary, any, prop_assert_eq};
 use real::proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use real::data::{FromData, ToData};
-use real::harness::inventory;
+use real::__private::inventory;
 pub use real::*;
 
 struct Generated(&'static str, fn() -> Result<(), String>);
@@ -20,7 +20,7 @@ inventory::collect!(Generated);
 macro_rules! __arbitrary {
     ($name:ident, $($rest:tt)*) => {
         ::real::__arbitrary!($name, $($rest)*);
-        ::real::harness::inventory::submit!(crate::Generated(module_path!(), || crate::round_trip::<$name>()));
+        ::real::__private::inventory::submit!(crate::Generated(module_path!(), || crate::round_trip::<$name>()));
     };
 }
 

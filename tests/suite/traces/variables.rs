@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Command, Output as Ran};
 
 use plutus_test::prelude::*;
-use plutus_test::trace;
+use plutus_test::trace::Trace;
 
 use super::open;
 use crate::contracts::*;
@@ -76,9 +76,10 @@ fn the_variable_records_each_test_in_a_file_of_its_own() {
                 std::fs::read_to_string(path).unwrap(),
             )
         };
-        trace::find(&folder)
+        std::fs::read_dir(&folder)
             .unwrap()
-            .into_iter()
+            .map(|entry| entry.unwrap().path())
+            .filter(|path| path.to_string_lossy().ends_with(Trace::SUFFIX))
             .map(read)
             .collect::<BTreeMap<_, _>>()
     });

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::num::NonZeroUsize;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use rayon::prelude::*;
 
 /// How long a run goes on before its progress is shown.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -16,30 +15,24 @@ const PATIENCE: Duration = Duration::from_millis(500);
 /// Gives `report` what `work` makes of each item, in the items' order, as soon as it can.
 pub(super) fn for_each_in_order<'a, T: Sync, R: Send>(
     items: &'a [T],
-    work: impl Fn(&T) -> R + Sync,
+    work: impl Fn(&T) -> R + Send + Sync,
     mut report: impl FnMut(&'a T, R) -> io::Result<()>,
 ) -> io::Result<()> {
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} in {elapsed}")
         .expect("the template is well formed");
     let bar = ProgressBar::with_draw_target(Some(items.len() as u64), ProgressDrawTarget::hidden())
         .with_style(style);
-    let (next, mut quiet_until) = (AtomicUsize::new(0), Some(Instant::now() + PATIENCE));
+    let mut quiet_until = Some(Instant::now() + PATIENCE);
     let reported = thread::scope(|scope| {
         let (sender, receiver) = mpsc::channel();
-        for _ in 0..thread::available_parallelism()
-            .map_or(1, NonZeroUsize::get)
-            .min(items.len())
-        {
-            let (sender, next, work) = (sender.clone(), &next, &work);
-            scope.spawn(move || {
-                let places = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-                // The receiver goes only once the output has failed.
-                let _ = places
-                    .map_while(|place| Some((place, work(items.get(place)?))))
-                    .try_for_each(|done| sender.send(done));
-            });
-        }
-        drop(sender);
+        // A bridge hands the items out in order, where `par_iter` would start in the middle too.
+        let queue = items.iter().enumerate().par_bridge();
+        // Sending fails only once the output has, and so stops the work.
+        scope.spawn(move || {
+            queue.try_for_each_with(sender, |sender, (place, item)| {
+                sender.send((place, work(item))).ok()
+            })
+        });
 
         let (mut waiting, mut due) = (BTreeMap::new(), 0);
         loop {

@@ -164,7 +164,8 @@ fn environment(
         env.ledger_mut().insert_utxo(utxo.clone());
     }
     let Some(tx) = tx else { return Ok(env) };
-    let slot = options.slot.map(Slot).unwrap_or_else(|| slot_for(tx, &env));
+    let slot = (options.slot.map(Slot).or(tx.body().validity.latest_bound()))
+        .unwrap_or(env.ledger().slot());
     env.ledger_mut().set_slot(slot);
     if options.scripts_only {
         // A surplus witness changes no run, and is what an unfinished transaction often has.
@@ -216,11 +217,4 @@ fn infer_network(
             "no address tells the network; add --network mainnet, preprod, preview or test".into(),
         ),
     }
-}
-
-/// The latest valid slot, from which the interval's end is surely within the node's horizon.
-fn slot_for(tx: &Transaction, env: &TestEnvironment) -> Slot {
-    let validity = tx.body().validity;
-    let last = validity.end.map(|end| Slot(end.0.saturating_sub(1)));
-    last.or(validity.start).unwrap_or(env.ledger().slot())
 }
