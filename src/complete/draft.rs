@@ -119,7 +119,7 @@ impl<'a> Draft<'a> {
                 });
             if votes[place]
                 .ballots
-                .insert(action, (stated.value.vote, None))
+                .insert(action, stated.value.vote.into())
                 .is_some()
             {
                 let problem = format!("{voter:?} already votes on {action:?}");

@@ -4,7 +4,7 @@ use super::Assumption;
 use super::draft::Draft;
 use crate::ledger::{Account, DRepState, Depth, Fact, Ledger};
 use crate::scenario::{Ballot, Noted, Scenario};
-use crate::tx::{Body, Certificate, GovAction, Transaction};
+use crate::tx::{Body, Certificate, GovAction, Transaction, VotingProcedure};
 
 /// Adds to `ledger` what a scenario with the contents of `tx` would imply, and says what that was.
 pub(crate) fn imply_state_for(ledger: &mut Ledger, tx: &Transaction) -> Vec<Fact> {
@@ -18,11 +18,14 @@ pub(crate) fn imply_state_for(ledger: &mut Ledger, tx: &Transaction) -> Vec<Fact
     parts.certificates = body.certificates.clone();
     parts.proposals = body.proposals.clone();
     for votes in &body.votes {
-        let ballots = votes.ballots.iter().map(|(&action, &(vote, _))| Ballot {
-            voter: votes.voter,
-            action,
-            vote,
-        });
+        let ballots = votes
+            .ballots
+            .iter()
+            .map(|(&action, &VotingProcedure { vote, .. })| Ballot {
+                voter: votes.voter,
+                action,
+                vote,
+            });
         parts
             .votes
             .extend(ballots.map(|ballot| Noted::here(ballot)));

@@ -2,7 +2,9 @@
 
 use super::write::{constant, credential, hash, option};
 use crate::data::DataWriter;
-use crate::tx::{ActionId, GovAction, ParamValue, ParamsUpdate, Proposal, Voter, Votes};
+use crate::tx::{
+    ActionId, GovAction, ParamValue, ParamsUpdate, Proposal, Voter, Votes, VotingProcedure,
+};
 use crate::types::Ratio;
 
 pub(super) fn voter(out: &mut DataWriter, voter: &Voter) {
@@ -18,7 +20,7 @@ pub(super) fn votes(out: &mut DataWriter, all: &[Votes]) {
     for votes in all {
         voter(out, &votes.voter);
         out.map(votes.ballots.len());
-        for (action, (vote, _)) in &votes.ballots {
+        for (action, VotingProcedure { vote, .. }) in &votes.ballots {
             action_id(out, *action);
             constant(out, *vote as u64);
         }

@@ -81,8 +81,17 @@ pub struct PoolParams {
     pub owners: Vec<KeyHash>,
     /// Each relay's CBOR.
     pub relays: Vec<Vec<u8>>,
-    /// The URL and hash of its metadata.
-    pub metadata: Option<(String, Vec<u8>)>,
+    /// Where it describes itself.
+    pub metadata: Option<PoolMetadata>,
+}
+
+/// A reference to a pool's description.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct PoolMetadata {
+    /// Where it is published.
+    pub url: String,
+    /// Its hash. Any length decodes, and a rule refuses one of over 32 bytes.
+    pub hash: Vec<u8>,
 }
 
 /// A Conway certificate.

@@ -87,8 +87,23 @@ pub enum Vote {
 pub struct Votes {
     /// The voter.
     pub voter: Voter,
-    /// The ballot on each action, with its reason.
-    pub ballots: BTreeMap<ActionId, (Vote, Option<Anchor>)>,
+    /// The ballot on each action.
+    pub ballots: BTreeMap<ActionId, VotingProcedure>,
+}
+
+/// A vote with its reason.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct VotingProcedure {
+    /// The vote.
+    pub vote: Vote,
+    /// Where the reason for it is published.
+    pub anchor: Option<Anchor>,
+}
+
+impl From<Vote> for VotingProcedure {
+    fn from(vote: Vote) -> Self {
+        Self { vote, anchor: None }
+    }
 }
 
 /// A proposed governance action.

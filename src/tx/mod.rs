@@ -16,9 +16,9 @@ mod witnesses;
 
 pub use auxiliary::AuxiliaryData;
 pub use body::{Body, SizedOutput, Validity};
-pub use certificate::{Certificate, DRep, Delegatee, Deposit, PoolParams};
+pub use certificate::{Certificate, DRep, Delegatee, Deposit, PoolMetadata, PoolParams};
 pub(crate) use codec::{read_ratio, value_size};
-pub use governance::{ActionId, Anchor, GovAction, Proposal, Vote, Voter, Votes};
+pub use governance::{ActionId, Anchor, GovAction, Proposal, Vote, Voter, Votes, VotingProcedure};
 pub use metadata::{Metadata, Metadatum};
 pub use transaction::Transaction;
 pub(crate) use update::ParamValue;

@@ -116,7 +116,15 @@ fn voters_go_by_role_with_scripts_first_and_ballots_by_action() {
     let case = case(|case| {
         for &(voter, _) in voters.iter().rev() {
             let ballots = [(256, Vote::Abstain), (1, Vote::Yes), (0, Vote::No)]
-                .map(|(index, vote)| (action(index).0, (vote, Some(Anchor::default()))))
+                .map(|(index, vote)| {
+                    (
+                        action(index).0,
+                        VotingProcedure {
+                            vote,
+                            anchor: Some(Anchor::default()),
+                        },
+                    )
+                })
                 .into();
             case.body.votes.push(Votes { voter, ballots });
         }

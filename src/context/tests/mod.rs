@@ -253,7 +253,7 @@ fn byron_addresses_and_for_v1_inline_datums_are_refused_anywhere() {
 
 #[test]
 fn only_v3_sees_what_conway_added() {
-    let ballots = [(ActionId::named("action"), (Vote::Yes, None))].into();
+    let ballots = [(ActionId::named("action"), Vote::Yes.into())].into();
     let votes = Votes {
         voter: Voter::DRep(KEY),
         ballots,

@@ -7,7 +7,7 @@ use crate::context::Subject;
 use crate::data::Data;
 use crate::ledger::{Depth, Fact};
 use crate::outcome::{Outcome, RunOutcome, Table, Verdict};
-use crate::tx::{Body, Certificate, DRep, GovAction, Voter, Votes};
+use crate::tx::{Body, Certificate, DRep, GovAction, Voter, Votes, VotingProcedure};
 use crate::types::{Datum, OutRef, Output, names, show_lovelace};
 
 /// One transaction's lines.
@@ -143,7 +143,7 @@ fn write_governance(body: &Body, table: &mut Table) {
             Voter::DRep(_) => "drep",
             Voter::Pool(_) => "pool",
         };
-        for (action, (vote, _)) in ballots {
+        for (action, VotingProcedure { vote, .. }) in ballots {
             let vote = format!("{vote:?}").to_lowercase();
             table.row(
                 "vote",

@@ -3,7 +3,7 @@
 use super::certificates::Step;
 use super::lovelace;
 use crate::ledger::{Pool, Rule};
-use crate::tx::PoolParams;
+use crate::tx::{PoolMetadata, PoolParams};
 use crate::types::{Epoch, KeyHash, grouped};
 
 const MAX_METADATA_HASH: usize = 32;
@@ -19,7 +19,7 @@ pub(super) fn register(
     let (id, params) = (new.id, case.params);
     let what = format_args!("the reward account of pool {id:?}");
     case.check_network(found, Rule::PoolNetwork, new.reward_account.network, what);
-    if let Some((_, hash)) = &new.metadata {
+    if let Some(PoolMetadata { hash, .. }) = &new.metadata {
         require!(
             found,
             hash.len() <= MAX_METADATA_HASH,

@@ -4,7 +4,7 @@ use super::certificates::Step;
 use super::proposals::{is_bootstrap_action, kind};
 use crate::ledger::MemberStatus;
 use crate::ledger::registry::update_all;
-use crate::tx::{Certificate, GovAction, Voter, Votes};
+use crate::tx::{Certificate, GovAction, Voter, Votes, VotingProcedure};
 
 pub(super) fn cast(step: &mut Step<'_, '_>) {
     let body = step.case.body;
@@ -77,7 +77,7 @@ fn record(
     Votes { voter, ballots }: &Votes,
 ) {
     let now = case.ledger.epoch();
-    for (id, (vote, _)) in ballots {
+    for (id, VotingProcedure { vote, .. }) in ballots {
         let Some(state) = registry.proposals.get_mut(id) else {
             refuse!(
                 found,

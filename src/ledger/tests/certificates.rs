@@ -7,7 +7,7 @@ use crate::ledger::Rule::*;
 use crate::ledger::*;
 use crate::tx::Certificate::*;
 use crate::tx::Deposit::Of;
-use crate::tx::{Certificate, DRep, Delegatee, PoolParams};
+use crate::tx::{Certificate, DRep, Delegatee, PoolMetadata, PoolParams};
 use crate::types::*;
 
 const ABSTAIN: Delegatee = Delegatee::DRep(DRep::Abstain);
@@ -150,7 +150,7 @@ pub(super) const EXAMPLES: &[Example] = &[
     (PoolRetirementEpoch, |d, off| retire_pool(d, "bob", 10 + 18 + off)),
     (PoolCostTooLow, |d, off| register_pool(d, "bob", |pool| pool.cost -= off)),
     (PoolNetwork, |d, off| register_pool(d, "bob", |pool| pool.reward_account = account_on(off, bob()))),
-    (PoolMetadataHash, |d, off| register_pool(d, "bob", |pool| pool.metadata = Some(("".into(), vec![0; 32 + off as usize])))),
+    (PoolMetadataHash, |d, off| register_pool(d, "bob", |pool| pool.metadata = Some(PoolMetadata { url: "".into(), hash: vec![0; 32 + off as usize] }))),
     (PoolVrfKeyInUse, |d, off| {
         d.protocol(10 + off);
         register_pool(d, "alice", |pool| pool.vrf = Hash32([1; 32]));

@@ -55,7 +55,7 @@ pub(super) fn propose(draft: &mut Draft, action: GovAction) -> &mut Proposal {
 }
 
 pub(super) fn vote(draft: &mut Draft, voter: Voter, id: ActionId) {
-    let ballots = [(id, (Vote::Yes, None))].into();
+    let ballots = [(id, Vote::Yes.into())].into();
     draft.body.votes.push(Votes { voter, ballots });
 }
 

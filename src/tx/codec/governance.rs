@@ -8,7 +8,7 @@ use super::common::{
 };
 use super::output::{read_out_ref, write_out_ref};
 use super::update;
-use crate::tx::{ActionId, GovAction, Proposal, Vote, Voter, Votes};
+use crate::tx::{ActionId, GovAction, Proposal, Vote, Voter, Votes, VotingProcedure};
 use crate::types::cbor::{DecodeError, Decoded, Place, Reader, Sink, at_most, encoded};
 use crate::types::{Epoch, OutRef, ProtocolVersion, ScriptHash};
 
@@ -54,7 +54,8 @@ pub(super) fn read_votes(input: &mut Reader<'_>) -> Decoded<Votes> {
             2 => Vote::Abstain,
             other => return Err(input.error(format_args!("there is no vote of kind {other}"))),
         };
-        Ok((vote, input.nullable(read_anchor)?))
+        let anchor = input.nullable(read_anchor)?;
+        Ok(VotingProcedure { vote, anchor })
     };
     let ballots = input.entries(|input| Ok((read_action_id(input)?, input.record(2, ballot)?)))?;
     let ballots = unique_map(ballots)?;
@@ -65,7 +66,7 @@ pub(super) fn check_votes(Votes { voter, ballots }: &Votes) -> Decoded<()> {
     if ballots.is_empty() {
         return Err(DecodeError::new(format_args!("{voter:?} casts no vote")));
     }
-    (ballots.values().flat_map(|(_, anchor)| anchor)).try_for_each(check_anchor)
+    (ballots.values().flat_map(|ballot| &ballot.anchor)).try_for_each(check_anchor)
 }
 
 pub(super) fn write_votes(out: &mut Vec<u8>, Votes { voter, ballots }: &Votes) {
@@ -76,7 +77,7 @@ pub(super) fn write_votes(out: &mut Vec<u8>, Votes { voter, ballots }: &Votes) {
     };
     write_credential_as(out, kind, &voter.credential());
     out.map(ballots.len());
-    for (action, (vote, anchor)) in ballots {
+    for (action, VotingProcedure { vote, anchor }) in ballots {
         write_action_id(out, *action);
         out.array(2);
         out.uint(*vote as u8);

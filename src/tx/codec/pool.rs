@@ -4,7 +4,7 @@ use super::common::{
     check_share, check_url, read_account, read_key_hash, read_ratio, settle_account, settle_each,
     sort_unique, write_account, write_ratio,
 };
-use crate::tx::PoolParams;
+use crate::tx::{PoolMetadata, PoolParams};
 use crate::types::Hash32;
 use crate::types::cbor::{DecodeError, Decoded, Place, Reader, Sink, at_most, encoded};
 
@@ -29,7 +29,12 @@ impl PoolParams {
 }
 
 pub(super) fn read_pool(input: &mut Reader<'_>) -> Decoded<PoolParams> {
-    let metadata = |input: &mut Reader<'_>| Ok((input.str()?.into(), input.bytes()?.into()));
+    let metadata = |input: &mut Reader<'_>| {
+        Ok(PoolMetadata {
+            url: input.str()?.into(),
+            hash: input.bytes()?.into(),
+        })
+    };
     Ok(PoolParams {
         id: read_key_hash(input).in_field("id")?,
         vrf: Hash32(input.fixed().in_field("vrf")?),
@@ -76,7 +81,7 @@ pub(super) fn settle_pool(pool: &mut PoolParams) -> Decoded<()> {
         Ok(())
     })
     .in_field("relays")?;
-    (pool.metadata.iter()).try_for_each(|(url, _)| check_url(url).in_field("metadata"))
+    (pool.metadata.iter()).try_for_each(|metadata| check_url(&metadata.url).in_field("metadata"))
 }
 
 pub(super) fn write_pool(out: &mut Vec<u8>, pool: &PoolParams) {
@@ -88,7 +93,7 @@ pub(super) fn write_pool(out: &mut Vec<u8>, pool: &PoolParams) {
     write_account(out, &pool.reward_account);
     out.set(&pool.owners, |out, owner| out.bytes(&owner.0));
     out.list(&pool.relays, |out, relay| out.raw(relay));
-    out.nullable(pool.metadata.as_ref(), |out, (url, hash)| {
+    out.nullable(pool.metadata.as_ref(), |out, PoolMetadata { url, hash }| {
         out.array(2);
         out.text(url);
         out.bytes(hash);

@@ -181,7 +181,10 @@ impl Dice {
             reward_account: self.account(),
             owners: self.few(Self::key),
             relays: self.few(|dice| relays[dice.below(3)].into()),
-            metadata: self.maybe(|dice| (dice.anchor().url, vec![1; 32])),
+            metadata: self.maybe(|dice| PoolMetadata {
+                url: dice.anchor().url,
+                hash: vec![1; 32],
+            }),
         }
     }
 
@@ -292,7 +295,13 @@ impl Dice {
         ][self.below(3)];
         let ballots = (self.excess()..1 + self.below(2)).map(|_| {
             let vote = [Vote::No, Vote::Yes, Vote::Abstain][self.below(3)];
-            (self.action_id(), (vote, self.maybe(Self::anchor)))
+            (
+                self.action_id(),
+                VotingProcedure {
+                    vote,
+                    anchor: self.maybe(Self::anchor),
+                },
+            )
         });
         Votes {
             voter,
