@@ -58,7 +58,36 @@ pub mod types;
 pub mod validator;
 mod wording;
 
-pub use plutus_test_macros::{blueprint, scenario};
+/// ```
+/// use plutus_test::prelude::*;
+///
+/// plutus_test::blueprint!(mod app = "examples/marketplace/plutus.json");
+///
+/// let listing = app::Listing { seller: key("seller").into(), price: 50_000_000, expires: 2_000 };
+/// assert_eq!(app::Listing::from_data(&listing.to_data()), Ok(listing));
+/// assert_eq!(app::Action::Buy.to_data(), Data::constr(0, []));
+/// ```
+///
+pub use plutus_test_macros::blueprint;
+/// ```
+/// use plutus_test::prelude::*;
+///
+/// plutus_test::blueprint!(mod app = "examples/marketplace/plutus.json");
+///
+/// #[scenario]
+/// #[case::two(2)]
+/// #[case::a_burn(-1)]
+/// fn only_one_ticket_is_minted(#[case] quantity: i128) -> Scenario {
+///     let ticket = app::Ticket::new(key("organizer"));
+///     Scenario::new()
+///         .mint(&ticket, "TICKET", quantity, ())
+///         .signed_by(key("organizer"))
+///         .expect_failure()
+/// }
+/// # fn main() { __scenario_only_one_ticket_is_minted.iter().for_each(|test| test.run()); }
+/// ```
+///
+pub use plutus_test_macros::scenario;
 
 /// What our macros' code and our command call. It may change in any release.
 #[doc(hidden)]

@@ -29,7 +29,17 @@ pub fn derive_from_data(input: proc_macro::TokenStream) -> proc_macro::TokenStre
         .into()
 }
 
-/// Makes a function a test with a fresh `TestEnvironment`. See `plutus_test::harness`.
+/// Makes a function a test with a fresh `TestEnvironment`. A scenario that it returns is run.
+///
+/// | Written | Meaning |
+/// | --- | --- |
+/// | `env: &mut TestEnvironment` | the environment |
+/// | `buyer: Key` | a fixture: the result of `buyer()` or `buyer(env)`; `#[from(path)]` names another |
+/// | `#[case::name(a, b)]`, `#[case] x: T` | one test for each case |
+/// | `#[strategy(..)] x: T` | a property, of `#[scenario(cases = N)]` runs |
+/// | `#[scenario(invoke)]` | only the validators run |
+/// | `#[scenario(budget)]` | the costs are held to a baseline |
+/// | `#[scenario(attacks)]` | each accepted step is attacked |
 #[proc_macro_attribute]
 pub fn scenario(
     arguments: proc_macro::TokenStream,

@@ -2,13 +2,23 @@
 //!
 //! It is what `plutus-test report` prints, and it works on any compiler's output, traced or not.
 //!
-//! ```no_run
+//! ```
 //! use plutus_test::analysis::Recording;
+//! use plutus_test::prelude::*;
 //!
-//! let report = Recording::load(["target/traces"])?.report_with_mutants(|_done, _total| {});
-//! println!("{report}");
-//! std::fs::write("report.html", report.to_html())?;
-//! assert!(report.coverage.percent() >= 90.0);
+//! plutus_test::blueprint!(mod app = "examples/marketplace/plutus.json");
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let traces = folder.path();
+//! let ticket = app::Ticket::new(key("organizer"));
+//! let mut env = TestEnvironment::new();
+//! env.start_trace();
+//! env.run(Scenario::new().mint(&ticket, "TICKET", 1, ()).signed_by(key("organizer")));
+//! env.write_trace(traces.join("mint.trace.json"));
+//!
+//! let report = Recording::load([traces])?.report();
+//! assert!(report.coverage.percent() < 100.0, "no test makes a check fail");
+//! std::fs::write(traces.join("report.html"), report.to_html())?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

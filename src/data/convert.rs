@@ -6,6 +6,20 @@ use super::{Bytes, Data, DataError, DataView, Int};
 ///
 /// Integers, [`Bytes`] and text are leaves; `()`, `bool` and `Option` are constructors; vectors
 /// and tuples are lists; [`Pairs`] is a map. Derive it for your own types.
+///
+/// ```
+/// use plutus_test::prelude::*;
+///
+/// #[derive(Debug, PartialEq, ToData, FromData)]
+/// enum Action {
+///     Buy,
+///     Reprice { price: u64 },
+/// }
+///
+/// let redeemer = Action::Reprice { price: 7 }.to_data();
+/// assert_eq!(redeemer, Data::constr(1, [Data::int(7)]));
+/// assert_eq!(Action::from_data(&redeemer), Ok(Action::Reprice { price: 7 }));
+/// ```
 pub trait ToData {
     /// The value as a script sees it.
     fn to_data(&self) -> Data;

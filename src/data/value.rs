@@ -10,6 +10,14 @@ use super::{DataError, DataWriter, Int, Token, Tokens};
 ///
 /// It is held as the CBOR that `serialiseData` would write, so cloning is cheap, and comparing,
 /// hashing and dropping never recurse however deep the value is.
+///
+/// ```
+/// use plutus_test::data::{Data, DataView};
+///
+/// let datum = Data::constr(1, [Data::int(42)]);
+/// assert_eq!(datum.view(), DataView::Constr(1, vec![Data::int(42)]));
+/// assert_eq!(datum.as_cbor(), [0xd8, 0x7a, 0x9f, 0x18, 42, 0xff]);
+/// ```
 #[derive(Clone)]
 pub struct Data {
     buffer: Arc<[u8]>,

@@ -21,6 +21,19 @@ use crate::types::{
 /// `queryLedgerState/utxo`, and Blockfrost's `/addresses/{address}/utxos` and `/txs/{hash}/utxos`.
 /// The last gives what the transaction spent or referred to, and then what it made.
 ///
+/// ```
+/// use plutus_test::files::{load_utxos, save_utxos};
+/// use plutus_test::types::{Address, NetworkId, Output, ada, key};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("utxos.json");
+/// let owner = Address::from(key("ann")).on(NetworkId::Mainnet);
+/// let utxos = [Output::to(owner).lovelace(ada(5)).given("savings")];
+/// save_utxos(&path, &utxos)?;
+/// assert_eq!(load_utxos(&path)?, utxos);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
 /// If an entry is malformed, two differ under one reference, or a reference script is given only
 /// by its hash, as Blockfrost gives it: [`load_utxos_with_scripts`] takes such a file.

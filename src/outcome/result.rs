@@ -29,6 +29,18 @@ pub enum Verdict {
 /// A transaction with its verdict, its script runs and all that was assumed on the way.
 ///
 /// It displays as the body of a report.
+///
+/// ```
+/// use plutus_test::prelude::*;
+///
+/// plutus_test::blueprint!(mod app = "examples/marketplace/plutus.json");
+///
+/// let ticket = app::Ticket::new(key("organizer"));
+/// let outcome = TestEnvironment::new().simulate(&Scenario::new().mint(&ticket, "TICKET", 1, ()))?;
+/// assert_eq!(outcome.verdict(), Verdict::Rejected);
+/// assert_eq!(outcome.runs()[0].to_string(), "ticket/mint");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Outcome {
     pub(crate) depth: Depth,

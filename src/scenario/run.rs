@@ -9,6 +9,16 @@ use crate::validator::{AsValidator, Given, Validator};
 /// Picks script runs out of a transaction.
 ///
 /// A spent output converts into the run that spends it, and a validator into all of its runs.
+///
+/// ```
+/// use plutus_test::prelude::*;
+///
+/// plutus_test::blueprint!(mod app = "examples/marketplace/plutus.json");
+///
+/// let ticket = app::Ticket::new(key("organizer"));
+/// let unsigned = Scenario::new().mint(&ticket, "TICKET", 1, ());
+/// TestEnvironment::new().run(unsigned.expect_failure_of(Run::of(&ticket, Purpose::Mint)));
+/// ```
 #[derive(Clone, Debug)]
 pub struct Run(Selector);
 

@@ -95,6 +95,14 @@ pub struct PoolMetadata {
 }
 
 /// A Conway certificate.
+///
+/// ```
+/// use plutus_test::prelude::*;
+///
+/// let mut env = TestEnvironment::new();
+/// env.run(Scenario::new().certificate(Certificate::register(key("ann"))));
+/// assert!(env.ledger().account(key("ann")).is_some());
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Certificate {

@@ -71,6 +71,15 @@ pub enum Stake {
 /// Where an output is paid.
 ///
 /// Two addresses are equal when no script could tell them apart, so the network is not compared.
+///
+/// ```
+/// use plutus_test::types::{Address, NetworkId, key};
+///
+/// let address = Address::from(key("ann")).staked(key("ann's stake")).on(NetworkId::Mainnet);
+/// assert!(address.to_string().starts_with("addr1"));
+/// assert_eq!(address.to_string().parse::<Address>()?, address);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub enum Address {
     /// An address of the Shelley era or later.

@@ -10,6 +10,14 @@ use crate::wording::grouped;
 ///
 /// It has no order, because one budget can be above another in CPU and below it in memory; use
 /// [`Budget::fits_within`].
+///
+/// ```
+/// use plutus_test::types::Budget;
+///
+/// let used = Budget { cpu: 1_000, mem: 30 };
+/// assert!(!used.fits_within(Budget { cpu: 5_000, mem: 20 }));
+/// assert_eq!((used + used).to_string(), "cpu 2,000  mem 60");
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Budget {
     /// CPU steps.

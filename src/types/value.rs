@@ -255,6 +255,12 @@ impl fmt::Debug for Value {
 }
 
 /// A sum or difference of values: any part may be negative or exceed 64 bits.
+///
+/// ```
+/// use plutus_test::types::{Delta, Value, ada};
+///
+/// assert_eq!(Value::from(ada(2)) - Value::from(ada(5)), Delta::loss(ada(3)));
+/// ```
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Delta {
     /// The ada, in lovelace.

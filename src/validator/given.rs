@@ -124,6 +124,18 @@ impl<V> fmt::Debug for Locked<V> {
 
 /// An output that a scenario can spend, with the validator that holds it. The validator's type
 /// decides which redeemers compile.
+///
+/// ```
+/// use plutus_test::prelude::*;
+///
+/// plutus_test::blueprint!(mod app = "examples/marketplace/plutus.json");
+///
+/// let listing = app::Listing { seller: key("seller").into(), price: 50_000_000, expires: 2_000 };
+/// let market = app::Market::new(key("operator"));
+/// let lot = market.output(listing).lovelace(ada(3)).given("lot");
+/// assert_eq!(lot.out_ref(), OutRef::named("lot", 0));
+/// assert_eq!(lot.output().address, market.address());
+/// ```
 #[derive(Clone)]
 pub struct Given<V = Validator> {
     out_ref: OutRef,

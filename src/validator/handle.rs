@@ -21,6 +21,18 @@ static NEXT_ID: AtomicU64 = AtomicU64::new(0);
 ///
 /// Building one never fails. A wrong name, missing code or wrong parameters come out of
 /// [`script`](Self::script), and make any scenario that uses it a set-up error.
+///
+/// ```
+/// use plutus_test::prelude::*;
+///
+/// let ticket = Blueprint::load("examples/marketplace/plutus.json")?.validator("ticket");
+/// assert!(ticket.script().is_err(), "it still lacks its parameter");
+///
+/// let ticket = ticket.param(key("organizer"));
+/// let mint = Scenario::new().mint(&ticket, "TICKET", 1, ()).signed_by(key("organizer"));
+/// TestEnvironment::new().run(mint);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Validator(Arc<Instance>);
 

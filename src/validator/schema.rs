@@ -9,6 +9,16 @@ use super::{SchemaError, check, render};
 use crate::data::Data;
 
 /// What a datum, redeemer or parameter must look like, and the names of its parts. Cloning is cheap.
+///
+/// ```
+/// use plutus_test::prelude::*;
+///
+/// let blueprint = Blueprint::load("examples/marketplace/plutus.json")?;
+/// let action = blueprint.definition("Action").unwrap();
+/// assert_eq!(action.render(&Data::constr(1, [Data::int(7)])), "Reprice(7)");
+/// assert!(action.check(&Data::int(7)).is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Schema {
     model: Arc<cip57::Blueprint>,
