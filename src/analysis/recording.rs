@@ -278,13 +278,9 @@ fn replay(path: &Path, wanted: &str) -> Result<Option<Replayed>, RecordingError>
 fn action(found: &RunOutcome) -> String {
     let purpose = found.pointer().purpose;
     let chosen = || {
-        let validator = found.validator.as_ref()?;
-        let schema = validator.redeemer_schema(purpose)?;
+        let schema = found.redeemer_schema()?;
         schema.constructor(1)?;
-        match validator
-            .unwrap_redeemer(purpose, &found.run.redeemer)
-            .view()
-        {
+        match found.stated_redeemer().view() {
             DataView::Constr(index, _) => schema.constructor(index),
             _ => None,
         }

@@ -9,6 +9,7 @@ use crate::env::{Listener, Step, TestEnvironment};
 use crate::ledger::Depth;
 use crate::outcome::{Failure, FailureKind};
 use crate::scenario::{Allowance, Caller, Expected, Noted, OwnAttack, Scenario};
+use crate::wording::file_and_line;
 
 impl Scenario {
     /// Accepts what `attack` finds in this scenario, for a `reason` that reports show. The test
@@ -171,9 +172,8 @@ impl Progress {
         match self.allowances.iter().find(|(_, needed)| !**needed) {
             Some(((at, attack), _)) => {
                 let got = format!(
-                    "it found nothing; remove the `.allow(..)` at {}:{}",
-                    at.file(),
-                    at.line()
+                    "it found nothing; remove the `.allow(..)` at {}",
+                    file_and_line(at)
                 );
                 Err(Failure::new(
                     FailureKind::Waiver,

@@ -154,20 +154,11 @@ fn describe(parent: &Field, place: usize) -> (Option<String>, Option<Schema>) {
 
 /// The constructors of a type, or of the alternatives that it unites.
 fn constructors(schema: &Schema) -> Vec<Constructor> {
-    let own = |kind| {
-        if let SchemaKind::Constructors(constructors) = kind {
-            constructors
-        } else {
-            Vec::new()
-        }
+    let own = |option: &Schema| match option.kind() {
+        SchemaKind::Constructors(constructors) => constructors,
+        _ => Vec::new(),
     };
-    match schema.kind() {
-        SchemaKind::Union(options) => options
-            .iter()
-            .flat_map(|option| own(option.kind()))
-            .collect(),
-        kind => own(kind),
-    }
+    schema.alternatives().iter().flat_map(own).collect()
 }
 
 fn build(constructor: &Constructor, depth: usize) -> Data {
@@ -258,10 +249,7 @@ pub(super) fn substituted(data: &Data, old: &Data, new: &Data) -> Data {
 }
 
 pub(super) fn contains(haystack: &[u8], needle: &[u8]) -> bool {
-    !needle.is_empty()
-        && haystack
-            .windows(needle.len())
-            .any(|window| window[0] == needle[0] && window == needle)
+    !needle.is_empty() && memchr::memmem::find(haystack, needle).is_some()
 }
 
 /// For each of the `fields` of a new value, what stood for it in the `old` one. An item of a list

@@ -92,9 +92,8 @@ impl Honest {
             }
             if problem.is_empty() {
                 problem = outcome
-                    .violations()
-                    .iter()
-                    .find(|violation| !violation.waived)
+                    .refusals()
+                    .next()
                     .map_or("a script rejects it".into(), |violation| {
                         violation.message.clone()
                     });
@@ -211,16 +210,7 @@ impl Honest {
 
     /// The run's redeemer as the test stated it, and then its parts.
     pub(super) fn redeemer(&self, run: &RunOutcome) -> Vec<Field> {
-        let purpose = run.subject().purpose();
-        let validator = run.validator.as_ref();
-        let data = validator.map_or(run.run.redeemer.clone(), |validator| {
-            validator.unwrap_redeemer(purpose, &run.run.redeemer)
-        });
-        fields(
-            &data,
-            validator.and_then(|validator| validator.redeemer_schema(purpose)),
-            "redeemer",
-        )
+        fields(&run.stated_redeemer(), run.redeemer_schema(), "redeemer")
     }
 
     /// The datum schema of a script that runs.
@@ -232,8 +222,6 @@ impl Honest {
             .runs()
             .iter()
             .find(|run| run.script_hash() == hash)?
-            .validator
-            .as_ref()?
             .datum_schema()
     }
 

@@ -127,13 +127,7 @@ fn datum(honest: &Honest, input: &Utxo, output: &Output) -> Vec<(Field, Option<D
     let (Some(new), Some(run)) = (output.datum_value(), run) else {
         return Vec::new();
     };
-    let parts = fields(
-        new,
-        run.validator
-            .as_ref()
-            .and_then(|validator| validator.datum_schema()),
-        "datum",
-    );
+    let parts = fields(new, run.datum_schema(), "datum");
     let olds = run
         .run
         .datum

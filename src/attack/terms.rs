@@ -39,11 +39,7 @@ impl Terms {
             if let (Subject::Spend(input), Some(datum)) = (run.subject(), &run.run.datum) {
                 add(
                     Origin::Datum(input),
-                    fields(
-                        datum,
-                        validator.and_then(|validator| validator.datum_schema()),
-                        "datum",
-                    ),
+                    fields(datum, run.datum_schema(), "datum"),
                 );
             }
             if scripts.iter().all(|(seen, _)| *seen != hash) {

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::panic::Location;
 
+use crate::wording::file_and_line;
+
 /// A mistake in the test itself. It is not a verdict, so no expectation can match it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct SetupError {
@@ -30,12 +32,6 @@ impl SetupError {
 
 impl fmt::Display for SetupError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{} ({}:{})",
-            self.message,
-            self.at.file(),
-            self.at.line()
-        )
+        write!(f, "{} ({})", self.message, file_and_line(self.at))
     }
 }

@@ -6,6 +6,7 @@ use super::typed::Type;
 use super::{Operand, Origin, OriginId, Words};
 use crate::machine::Builtin::{self, *};
 use crate::machine::View;
+use crate::wording::counted;
 
 /// How two values are compared. Plutus has only the first three, so compilers turn the others round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -213,12 +214,4 @@ pub(super) fn kind_opened_by(builtin: Builtin) -> Option<usize> {
     [UnConstrData, UnMapData, UnListData, UnIData, UnBData]
         .iter()
         .position(|each| *each == builtin)
-}
-
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    match (count, noun) {
-        (1, _) => format!("1 {noun}"),
-        (_, "entry") => format!("{} entries", crate::types::grouped(count)),
-        _ => format!("{} {noun}s", crate::types::grouped(count)),
-    }
 }

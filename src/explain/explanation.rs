@@ -7,10 +7,11 @@ use super::check::Test;
 use super::inspection::within_reach;
 use super::search::Cause;
 use super::statement::Statements;
-use super::typed::shortened;
+use super::typed::MOST_CHARACTERS;
 use super::{Inspection, Names, Role, Words, inspect, replay, search, spending};
 use crate::machine::{EvalError, Evaluation, Observation, Program, ScriptCall, Term};
 use crate::types::{Budget, Language, Params};
+use crate::wording::shortened;
 
 /// How many checks are listed when the cause is not certain.
 const LAST_CHECKS: usize = 4;
@@ -179,7 +180,7 @@ impl Explanation {
         if let EvalError::Builtin { cause: why, .. } = error
             && cause.ends_with(" failed")
         {
-            cause += &format!(": {}", shortened(why.clone()));
+            cause += &format!(": {}", shortened(why, MOST_CHARACTERS));
         } else if has_no_arm {
             notes.push(format!("({error})"));
         }

@@ -1,12 +1,13 @@
 //! An operand in words: the place that it came from, or how it was computed.
 
 use super::origin::constructor_of;
-use super::typed::{MOST_CHARACTERS, Type, shortened};
+use super::typed::{MOST_CHARACTERS, Type};
 use super::{Inspection, Names, Operand, Origin, Path, Root, TxField};
 use crate::data::Data;
 use crate::machine::Builtin::{self, *};
 use crate::machine::{Value, View};
 use crate::types::{grouped, names};
+use crate::wording::{shortened, start_of};
 
 /// How deep an expression is written out.
 const DEPTH: u8 = 5;
@@ -261,7 +262,10 @@ pub(super) fn show(value: Value<'_>, of_type: &Type) -> String {
         View::BigInt(number) if number.bits() <= 256 => grouped(number),
         View::BigInt(number) => format!("an integer of {} bits", number.bits()),
         View::Bytes(bytes) => names::show_named_bytes(bytes),
-        View::Text(text) => shortened(format!("{:?}", text.chars().take(200).collect::<String>())),
+        View::Text(text) => shortened(
+            &format!("{:?}", start_of(text, MOST_CHARACTERS)),
+            MOST_CHARACTERS,
+        ),
         View::Bool(flag) => if flag { "True" } else { "False" }.into(),
         View::Unit => "()".into(),
         View::List(items) if let Some(entries) = entries(items) => {

@@ -47,9 +47,8 @@ impl Names {
         hash: ScriptHash,
         purpose: Purpose,
     ) -> Self {
-        let is_wrapped = validator.wrap_redeemer(purpose, Data::unit()) != Data::unit();
         self.redeemer = match validator.redeemer_schema(purpose) {
-            Some(schema) if is_wrapped => Type::Wrapped(schema),
+            Some(schema) if validator.wraps(purpose) => Type::Wrapped(schema),
             schema => schema.into(),
         };
         self.parameters = Some(validator.parameters())

@@ -5,13 +5,13 @@ use std::cmp::Reverse;
 use foldhash::HashMap;
 
 use super::check::{CheckId, Test};
-use super::condition::counted;
 use super::inspection::REACH;
 use super::origin::length_of;
 use super::typed::Type;
 use super::{Role, Words};
 use crate::machine::{Builtin, Evaluation, Event, Observation, ScriptCall, run_scripts};
 use crate::types::{Budget, Params, grouped};
+use crate::wording::counted;
 
 /// How many kinds of work are listed.
 const MOST_SHARES: usize = 4;

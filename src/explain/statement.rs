@@ -2,7 +2,7 @@
 
 use super::blame::Finding;
 use super::check::{Branch, CheckId, Test};
-use super::condition::{DATA_KINDS, counted, kind_opened_by};
+use super::condition::{DATA_KINDS, kind_opened_by};
 use super::difference::{Side, Source};
 use super::expression::show;
 use super::ledger_types::Kind;
@@ -12,6 +12,7 @@ use super::typed::Type;
 use super::{Operand, Origin, OriginId, Relation, Role, Words};
 use crate::data::DataView;
 use crate::machine::{DataNode, View};
+use crate::wording::{counted, either};
 
 /// How many other items of a search are listed.
 const MOST_OTHERS: usize = 3;
@@ -148,7 +149,7 @@ impl<'w, 'a> Statements<'w, 'a> {
             .map(|&each| self.operand(each, &of_item))
             .collect();
         let whole = self.operand(whole, &Type::Unknown);
-        Some(format!("{whole} {verb} {}", either(&sought)))
+        Some(format!("{whole} {verb} {}", one_of(&sought)))
     }
 
     fn checks(&self, findings: &[Finding]) -> Option<String> {
@@ -189,7 +190,7 @@ impl<'w, 'a> Statements<'w, 'a> {
         Some(match of_type {
             Type::Declared(schema) if is_foreign => format!("{found}, expected {schema}"),
             _ if names.is_empty() => format!("{found}, which the script rejects"),
-            _ => format!("{found}, expected {}", either(&names)),
+            _ => format!("{found}, expected {}", one_of(&names)),
         })
     }
 
@@ -203,7 +204,7 @@ impl<'w, 'a> Statements<'w, 'a> {
             Type::Declared(schema) if schema.check(&data.value.to_owned_data()?).is_err() => {
                 format!("{found}, expected {schema}")
             }
-            _ => format!("{found}, expected {}", either(&kinds)),
+            _ => format!("{found}, expected {}", one_of(&kinds)),
         })
     }
 
@@ -353,11 +354,6 @@ impl<'w, 'a> Statements<'w, 'a> {
     }
 }
 
-/// `a, b or c`
-fn either(options: &[String]) -> String {
-    match options {
-        [] => "something else".into(),
-        [only] => only.clone(),
-        [first @ .., last] => format!("{} or {last}", first.join(", ")),
-    }
+fn one_of(options: &[String]) -> String {
+    either(options).unwrap_or_else(|| "something else".into())
 }

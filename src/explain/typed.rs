@@ -5,6 +5,7 @@ use super::ledger_types::Kind;
 use crate::data::{Data, DataView};
 use crate::types::{Language, grouped, names};
 use crate::validator::{Schema, SchemaKind};
+use crate::wording::shortened;
 
 /// The characters after which a value is cut short.
 pub(super) const MOST_CHARACTERS: usize = 160;
@@ -191,7 +192,7 @@ impl Type {
 
     /// A value on one line, cut short if it is long.
     pub(super) fn show(&self, data: &Data) -> String {
-        shortened(self.show_whole(data))
+        shortened(&self.show_whole(data), MOST_CHARACTERS)
     }
 
     /// A hash with no name, such as a policy, is known by its first digits.
@@ -257,12 +258,4 @@ impl Type {
             _ => names::show_data(data),
         }
     }
-}
-
-pub(super) fn shortened(mut text: String) -> String {
-    if let Some((end, _)) = text.char_indices().nth(MOST_CHARACTERS) {
-        text.truncate(end);
-        text.push('…');
-    }
-    text
 }

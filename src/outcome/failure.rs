@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::{Table, Verdict};
 use crate::complete::SetupError;
+use crate::wording::file_and_line;
 
 /// The way in which a test failed. Shrinking a property keeps it the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -82,10 +83,7 @@ impl From<SetupError> for Failure {
     fn from(error: SetupError) -> Self {
         let mut table = Table::default();
         table.row("set-up", error.message());
-        table.row(
-            "at",
-            format_args!("{}:{}", error.location().file(), error.location().line()),
-        );
+        table.row("at", file_and_line(error.location()));
         Self {
             kind: FailureKind::Setup,
             table,

@@ -59,11 +59,10 @@ impl Outcome {
 
     /// Everything below the headline.
     pub(crate) fn write_details(&self, table: &mut Table) {
-        let refusals = || self.violations.iter().filter(|violation| !violation.waived);
-        table.rows("because", refusals());
+        table.rows("because", self.refusals());
         table.rows(
             "hint",
-            refusals().filter_map(|violation| self.hint(violation)),
+            self.refusals().filter_map(|violation| self.hint(violation)),
         );
 
         let (failed, passed): (Vec<_>, Vec<_>) =
@@ -210,7 +209,7 @@ impl Outcome {
             .runs
             .iter()
             .find(|run| output.address.payment() == Some(Credential::Script(run.script_hash())));
-        let schema = holder.and_then(|run| run.validator.as_ref()?.datum_schema());
+        let schema = holder.and_then(RunOutcome::datum_schema);
         let mut text = format!("{:?}, {:?}", output.address, output.value);
         match (&output.datum, output.datum_value()) {
             (Datum::Hash(_), Some(datum)) => {

@@ -61,7 +61,7 @@ pub struct Outcome {
 impl Outcome {
     /// What the node would do.
     pub fn verdict(&self) -> Verdict {
-        if self.violations.iter().any(|violation| !violation.waived) {
+        if self.refusals().next().is_some() {
             Verdict::Refused
         } else if self.runs.iter().all(|run| run.error().is_none()) {
             Verdict::Accepted
@@ -81,6 +81,11 @@ impl Outcome {
     /// Every rule that was broken, waived ones included.
     pub fn violations(&self) -> &[Violation] {
         &self.violations
+    }
+
+    /// The broken rules that were not waived.
+    pub fn refusals(&self) -> impl Iterator<Item = &Violation> {
+        self.violations.iter().filter(|violation| !violation.waived)
     }
 
     /// Every script run, in redeemer order. A refused transaction has none.

@@ -97,19 +97,39 @@ impl RunOutcome {
         }
     }
 
+    pub(crate) fn datum_schema(&self) -> Option<Schema> {
+        self.validator.as_ref()?.datum_schema()
+    }
+
+    pub(crate) fn redeemer_schema(&self) -> Option<Schema> {
+        (self.validator.as_ref()?).redeemer_schema(self.run.pointer.purpose)
+    }
+
+    /// The redeemer as a test writes it.
+    pub(crate) fn stated_redeemer(&self) -> Data {
+        match &self.validator {
+            Some(validator) => {
+                validator.unwrap_redeemer(self.run.pointer.purpose, &self.run.redeemer)
+            }
+            None => self.run.redeemer.clone(),
+        }
+    }
+
     pub(crate) fn show_datum(&self) -> Option<String> {
-        let schema = self.validator.as_ref().and_then(Validator::datum_schema);
-        self.run.datum.as_ref().map(|datum| show(datum, schema))
+        Some(show(self.run.datum.as_ref()?, self.datum_schema()))
     }
 
     pub(crate) fn show_redeemer(&self) -> String {
+        show(&self.stated_redeemer(), self.redeemer_schema())
+    }
+
+    /// `spend(lot#0)`, `mint`
+    pub(crate) fn show_purpose(&self) -> String {
         let purpose = self.run.pointer.purpose;
-        match &self.validator {
-            Some(validator) => show(
-                &validator.unwrap_redeemer(purpose, &self.run.redeemer),
-                validator.redeemer_schema(purpose),
-            ),
-            None => show(&self.run.redeemer, None),
+        match self.run.subject {
+            Subject::Spend(input) => format!("{purpose}({input:?})"),
+            Subject::Certify(index) | Subject::Propose(index) => format!("{purpose}({index})"),
+            _ => purpose.to_string(),
         }
     }
 }
@@ -124,11 +144,6 @@ impl fmt::Display for RunOutcome {
             Some(validator) => f.write_str(validator.name())?,
             None => write!(f, "{:?}", self.run.hash)?,
         }
-        write!(f, "/{}", self.run.pointer.purpose)?;
-        match self.run.subject {
-            Subject::Spend(input) => write!(f, "({input:?})"),
-            Subject::Certify(index) | Subject::Propose(index) => write!(f, "({index})"),
-            _ => Ok(()),
-        }
+        write!(f, "/{}", self.show_purpose())
     }
 }

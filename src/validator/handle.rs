@@ -377,7 +377,7 @@ impl Validator {
         ))
     }
 
-    fn wraps(&self, purpose: Purpose) -> bool {
+    pub(crate) fn wraps(&self, purpose: Purpose) -> bool {
         (self.handler(purpose))
             .is_some_and(|(model, handler)| handler.wrapped_redeemer(&model.schemas).is_some())
     }

@@ -133,6 +133,22 @@ impl Schema {
         }
     }
 
+    /// The schema itself or, for a union, what it is made of.
+    pub(crate) fn alternatives(&self) -> Vec<Self> {
+        const MOST_OPENED: usize = 256;
+        let (mut pending, mut found) = (vec![self.clone()], Vec::new());
+        for _ in 0..MOST_OPENED {
+            let Some(next) = pending.pop() else { break };
+            match &self.table()[next.id].shape {
+                Shape::Union { options, .. } => {
+                    pending.extend(options.iter().rev().map(|&id| self.at(id)))
+                }
+                _ => found.push(next),
+            }
+        }
+        found
+    }
+
     /// The constructor with this index, looking through unions.
     pub fn constructor(&self, index: u64) -> Option<Constructor> {
         let mut pending = vec![self.id];

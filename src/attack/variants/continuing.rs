@@ -8,6 +8,7 @@ use crate::attack::honest::Honest;
 use crate::attack::state::Transition;
 use crate::attack::trials::{Trials, Variant};
 use crate::types::{Asset, Credential, Output, Value};
+use crate::wording::counted;
 
 /// More than a validator that merely caps the number of tokens would let in.
 const DUST: usize = 16;
@@ -97,8 +98,8 @@ fn dusted(honest: &Honest, transition: &Transition<'_>, custody: Custody) -> [Va
         .find(|count| dusted(*count).value.lovelace == output.value.lovelace);
     [DUST, free.unwrap_or(1)].map(|count| {
         let change = format!(
-            "the continuing output {index} also holds {count} worthless token{}",
-            if count == 1 { "" } else { "s" }
+            "the continuing output {index} also holds {}",
+            counted(count, "worthless token")
         );
         let is_capped =
             count < DUST && honest.viable(dusted(DUST)).value.lovelace == output.value.lovelace;

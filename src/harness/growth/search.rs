@@ -196,11 +196,7 @@ fn limit_of(outcome: &Outcome, max: Budget) -> Option<Limit> {
         )),
         _ => None,
     };
-    let broken = outcome
-        .violations()
-        .iter()
-        .filter(|violation| !violation.waived)
-        .map(|violation| of_rule(violation.rule));
+    let broken = outcome.refusals().map(|violation| of_rule(violation.rule));
     let failed = outcome.runs().iter().filter_map(|run| {
         Some(
             run.error()?

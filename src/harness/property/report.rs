@@ -5,7 +5,7 @@ use std::fmt;
 use super::tally::{Condition, Counts};
 use crate::outcome::{FailureKind, Table};
 use crate::types::Budget;
-use crate::wording::{counted, shortened};
+use crate::wording::{counted, file_and_line, shortened};
 
 /// What a property that held has covered. It displays as its report.
 #[derive(Clone)]
@@ -60,10 +60,9 @@ impl PropertySummary {
                      did_not_hold,
                  }| {
                     format!(
-                        "{} by the condition at {}:{}",
+                        "{} by the condition at {}",
                         percent(*held, held + did_not_hold),
-                        at.file(),
-                        at.line()
+                        file_and_line(at)
                     )
                 },
             ),

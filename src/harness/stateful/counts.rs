@@ -80,11 +80,7 @@ impl Counts {
 
 /// The script or the rule that stopped a transaction.
 pub(super) fn obstacle(outcome: &Outcome) -> String {
-    match outcome
-        .violations()
-        .iter()
-        .find(|violation| !violation.waived)
-    {
+    match outcome.refusals().next() {
         Some(violation) => format!("the ledger refused it: {violation}"),
         None => outcome.headline(),
     }

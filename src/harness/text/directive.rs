@@ -14,6 +14,7 @@ use super::expression::{Input, at_line_end, eat, quoted, since};
 use super::mistake::{Mistake, Result, Span};
 use super::scope::Scope;
 use super::term::Meaning;
+use crate::wording::Position;
 
 const MOST_PATTERN_BYTES: usize = 4_096;
 /// Each of these searches all of the log that lies between two `check:` patterns.
@@ -257,14 +258,8 @@ pub(super) fn check(
 
 /// The log around `offset`, with a note under that place.
 fn marked(log: &str, offset: usize, note: &str) -> String {
-    let before = &log[..offset];
-    let row = before.matches('\n').count();
-    let column = before
-        .rsplit('\n')
-        .next()
-        .unwrap_or_default()
-        .chars()
-        .count();
+    let Position { line, column } = Position::of(log, offset);
+    let (row, column) = (line - 1, column - 1);
     let first = row.saturating_sub(MOST_LINES_SHOWN / 4);
     let mut text = String::from("\n  the log:");
     for (index, line) in log.lines().enumerate().skip(first) {

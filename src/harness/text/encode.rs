@@ -9,9 +9,7 @@ use crate::data::{Data, Int, ToData};
 use crate::scenario::Layout;
 use crate::types::{Address, Credential, OutRef};
 use crate::validator::{self, Blueprint, Constructor, Schema, SchemaKind};
-
-/// The most alternatives of a union that are opened.
-const MOST_ALTERNATIVES: usize = 256;
+use crate::wording::counted;
 
 pub(super) struct Encoded {
     pub(super) data: Data,
@@ -119,7 +117,7 @@ impl Encoder<'_> {
             }
             Meaning::Tuple(items) if items.is_empty() => vec![Data::unit(), Data::list([])],
             Meaning::List(items) | Meaning::Tuple(items) => {
-                let list = (alternatives(schema).into_iter())
+                let list = (schema.alternatives().into_iter())
                     .find(|one| matches!(one.kind(), SchemaKind::List(_) | SchemaKind::Tuple(_)));
                 match list {
                     Some(list) => vec![Data::list(self.children(items, &list, None)?)],
@@ -138,7 +136,8 @@ impl Encoder<'_> {
                 )]
             }
             Meaning::Map(entries) => {
-                let sides = alternatives(schema)
+                let sides = schema
+                    .alternatives()
                     .into_iter()
                     .find_map(|one| match one.kind() {
                         SchemaKind::Map(keys, values) => Some((keys, values)),
@@ -205,7 +204,7 @@ impl Encoder<'_> {
             true => (self.blueprints.iter().flat_map(Blueprint::definitions))
                 .map(|(_, one)| one)
                 .collect(),
-            false => alternatives(schema),
+            false => schema.alternatives(),
         };
         let known: Vec<_> = types.iter().flat_map(makers).collect();
         let named: Vec<_> = known.iter().filter(|maker| maker.name == name).collect();
@@ -249,9 +248,10 @@ impl Encoder<'_> {
                 items.iter().collect()
             }
             _ => {
-                return Err((term
-                    .span
-                    .mistake(format!("`{name}` has {} field(s)", maker.fields.len())))
+                return Err((term.span.mistake(format!(
+                    "`{name}` has {}",
+                    counted(maker.fields.len(), "field")
+                )))
                 .help(maker.usage()));
             }
         };
@@ -338,17 +338,4 @@ impl Maker {
         };
         names.iter().map(value).collect()
     }
-}
-
-/// The schema itself or, for a union, what it is made of.
-fn alternatives(schema: &Schema) -> Vec<Schema> {
-    let (mut pending, mut found) = (vec![schema.clone()], Vec::new());
-    for _ in 0..MOST_ALTERNATIVES {
-        let Some(next) = pending.pop() else { break };
-        match next.kind() {
-            SchemaKind::Union(options) => pending.extend(options.into_iter().rev()),
-            _ => found.push(next),
-        }
-    }
-    found
 }

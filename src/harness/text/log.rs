@@ -3,12 +3,11 @@
 
 use super::scope::Scope;
 use crate::complete::Assumption;
-use crate::context::Subject;
 use crate::data::Data;
 use crate::ledger::{Depth, Fact};
-use crate::outcome::{Outcome, RunOutcome, Table, Verdict};
+use crate::outcome::{self, Outcome, RunOutcome, Table, Verdict};
 use crate::tx::{Body, Certificate, DRep, GovAction, Voter, Votes, VotingProcedure};
-use crate::types::{Datum, OutRef, Output, names, show_lovelace};
+use crate::types::{Datum, OutRef, Output, show_lovelace};
 
 /// One transaction's lines.
 pub(super) fn entry(name: &str, outcome: &Outcome, scope: &Scope) -> String {
@@ -52,12 +51,7 @@ pub(super) fn entry(name: &str, outcome: &Outcome, scope: &Scope) -> String {
 }
 
 fn write_run(run: &RunOutcome, table: &mut Table) {
-    let item = match run.subject() {
-        Subject::Spend(input) => format!("({input:?})"),
-        Subject::Certify(index) | Subject::Propose(index) => format!("({index})"),
-        _ => String::new(),
-    };
-    let (script, purpose, budget) = (run.script_hash(), run.pointer().purpose, run.budget());
+    let (script, purpose, budget) = (run.script_hash(), run.show_purpose(), run.budget());
     let result = if run.error().is_some() {
         "failed"
     } else {
@@ -65,7 +59,7 @@ fn write_run(run: &RunOutcome, table: &mut Table) {
     };
     table.row(
         "script",
-        format_args!("{script:?}/{purpose}{item} {result}   {budget}"),
+        format_args!("{script:?}/{purpose} {result}   {budget}"),
     );
     table.row("redeemer", run.show_redeemer());
     run.traces()
@@ -199,9 +193,7 @@ fn certificate(certificate: &Certificate) -> String {
 /// `market, 2 ada, datum Listing { .. }`
 fn show(output: &Output, scope: &Scope) -> String {
     let schema = scope.datum_schema_at(output);
-    let render = |datum: &Data| {
-        (schema.as_ref()).map_or_else(|| names::show_data(datum), |schema| schema.render(datum))
-    };
+    let render = |datum: &Data| outcome::show(datum, schema.clone());
     let mut text = format!(
         "{:?}, {}",
         output.address,

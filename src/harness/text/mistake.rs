@@ -4,6 +4,8 @@ use std::fmt;
 
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource};
 
+use crate::wording::{Position, either, slips_between, start_of};
+
 /// A longer line is not quoted.
 const MOST_QUOTED_BYTES: usize = 1_000;
 /// The characters of a name that a message repeats.
@@ -66,14 +68,9 @@ impl Mistake {
         found: &str,
         candidates: impl IntoIterator<Item = &'a str>,
     ) -> Self {
-        let found = short(found).to_lowercase();
+        let found = short(found);
         let nearest = (candidates.into_iter())
-            .map(|one| {
-                (
-                    strsim::osa_distance(&found, &short(one).to_lowercase()),
-                    one,
-                )
-            })
+            .map(|one| (slips_between(found, short(one)), one))
             .min();
         match nearest {
             Some((distance, one)) if distance <= found.len().div_ceil(3) => {
@@ -83,11 +80,8 @@ impl Mistake {
         }
     }
 
-    /// The line and column, from 1.
-    pub(super) fn position(&self, source: &str) -> (usize, usize) {
-        let before = &source[..self.span.start];
-        let line = before.rsplit('\n').next().unwrap_or_default();
-        (before.matches('\n').count() + 1, line.chars().count() + 1)
+    pub(super) fn position(&self, source: &str) -> Position {
+        Position::of(source, self.span.start)
     }
 
     pub(super) fn render(&self, file: &str, source: &str) -> String {
@@ -97,7 +91,7 @@ impl Mistake {
         let line_end = source[start..]
             .find('\n')
             .map_or(source.len(), |at| start + at);
-        let (line, column) = self.position(source);
+        let Position { line, column } = self.position(source);
         // The lines above and below are quoted too.
         let mut quoted = source
             .split('\n')
@@ -134,7 +128,7 @@ pub(super) fn printable(text: &str) -> String {
 }
 
 pub(super) fn short(text: &str) -> &str {
-    (text.char_indices().nth(MOST_NAME_CHARACTERS)).map_or(text, |(end, _)| &text[..end])
+    start_of(text, MOST_NAME_CHARACTERS)
 }
 
 /// `` `a`, `b` or `c` ``
@@ -142,8 +136,5 @@ pub(super) fn one_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     let names: Vec<_> = (names.into_iter().take(24))
         .map(|name| format!("`{}`", short(name)))
         .collect();
-    match names.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} or {last}", others.join(", ")),
-        _ => names.concat(),
-    }
+    either(&names).unwrap_or_default()
 }

@@ -13,6 +13,7 @@ use super::scope::Scope;
 use super::term::{Meaning, Term};
 use crate::types::{Chain, Script, names};
 use crate::validator::{Blueprint, Malformed, Validator};
+use crate::wording::counted;
 
 /// A file as it is now, so that a blueprint is loaded again once it has been rebuilt.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -78,7 +79,11 @@ impl Scope {
         let declared = validator.parameters();
         if line.all("parameter").count() != declared.len() {
             let names: Vec<_> = declared.iter().map(|one| short(&one.name)).collect();
-            let problem = format!("{} takes {} parameter(s)", validator.name(), names.len());
+            let problem = format!(
+                "{} takes {}",
+                validator.name(),
+                counted(names.len(), "parameter")
+            );
             return Err(line.span.mistake(problem).help(match &names[..] {
                 [] => "leave out `with`".into(),
                 _ => format!("end the line in `with <{}>`", names.join(">, <")),

@@ -14,6 +14,7 @@ use crate::files::{load_up_to, text_of};
 use crate::machine::Evaluator;
 use crate::outcome::Outcome;
 use crate::types::{Budget, names};
+use crate::wording::Position;
 
 /// The most bytes that a text test may have: 1 MiB.
 const MOST_BYTES: u64 = 1 << 20;
@@ -50,7 +51,7 @@ pub struct TextReport {
 #[error("{report}")]
 pub struct TextFailure {
     report: String,
-    position: Option<(usize, usize)>,
+    position: Option<Position>,
     is_mismatch: bool,
     budget: Budget,
 }
@@ -194,12 +195,12 @@ impl TextFailure {
 
     /// The line of the file, from 1, unless the file could not be read.
     pub fn line(&self) -> Option<usize> {
-        self.position.map(|(line, _)| line)
+        self.position.map(|position| position.line)
     }
 
     /// The column in that line, from 1.
     pub fn column(&self) -> Option<usize> {
-        self.position.map(|(_, column)| column)
+        self.position.map(|position| position.column)
     }
 }
 

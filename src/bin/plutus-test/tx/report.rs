@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use plutus_test::ledger::{Rule, Violation};
+use plutus_test::ledger::Rule;
 use plutus_test::outcome::{Outcome, RunOutcome, Verdict};
 use plutus_test::types::{Budget, OutRef, TxId};
 use serde_json::{Value, json};
@@ -42,10 +42,11 @@ impl Report<'_> {
 
     fn refusal(&self) -> String {
         let hints = self
+            .outcome
             .refusals()
             .filter_map(|violation| hint(violation.rule, self.options));
         let details = [
-            rows("because", self.refusals()),
+            rows("because", self.outcome.refusals()),
             rows("missing", &self.missing),
             rows("hint", hints.collect::<BTreeSet<_>>()),
         ];
@@ -90,10 +91,6 @@ impl Report<'_> {
             + &rows("hint", self.options.params.is_none().then_some(hint))
     }
 
-    fn refusals(&self) -> impl Iterator<Item = &Violation> {
-        (self.outcome.violations().iter()).filter(|violation| !violation.waived)
-    }
-
     /// The units with which a run that had too few would pass.
     fn needed_by(&self, run: &RunOutcome) -> Option<Budget> {
         let mut runs = self.unbounded.as_ref()?.runs().iter();
@@ -102,7 +99,7 @@ impl Report<'_> {
     }
 
     pub(super) fn to_json(&self) -> Value {
-        let violations = self.refusals().map(|violation| {
+        let violations = self.outcome.refusals().map(|violation| {
             json!({
                 "rule": violation.rule.name(),
                 "predicate": violation.rule.predicate_at(self.protocol_major),
