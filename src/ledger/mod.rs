@@ -7,6 +7,7 @@ mod history;
 mod records;
 mod registry;
 mod rule;
+mod rule_set;
 mod rules;
 mod runs;
 mod state;
@@ -14,6 +15,7 @@ mod state;
 mod tests;
 mod utxo_set;
 mod validate;
+mod violation;
 
 pub(crate) use apply::Effects;
 pub(crate) use difference::Entry;
@@ -21,7 +23,8 @@ pub use history::Fact;
 pub use records::{
     Account, CommitteeMember, DRepState, MemberStatus, Pool, Pots, ProposalState, Roots,
 };
-pub use rule::{ParseRuleError, Rule, RuleSet, Violation};
+pub use rule::{ParseRuleError, Rule};
+pub use rule_set::RuleSet;
 pub(crate) use rules::balance::imbalance;
 pub(crate) use rules::fees::{min_fee, reference_script_bytes};
 pub(crate) use rules::outputs::min_ada;
@@ -31,3 +34,4 @@ pub(crate) use runs::script_calls;
 pub use state::Ledger;
 pub(crate) use validate::{Checks, validate};
 pub use validate::{Depth, Judgement};
+pub use violation::Violation;
