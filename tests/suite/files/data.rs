@@ -40,8 +40,8 @@ fn big_integers_stay_exact() {
         "written out in digits",
     );
     assert_refused(
-        format!(r#"{{"int": {}}}"#, "9".repeat(100_001)).parse::<Data>(),
-        "at most",
+        format!(r#"{{"int": {}}}"#, "9".repeat(200_001)).parse::<Data>(),
+        "up to 200000 digits",
     );
 }
 
