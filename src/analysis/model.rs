@@ -5,7 +5,7 @@ use std::iter::Sum;
 
 use serde::Serialize;
 
-use crate::types::grouped;
+use crate::wording::grouped;
 
 /// Everything that is known about a recorded test run. It displays as a summary for a terminal.
 #[derive(Clone, Debug, Serialize)]

@@ -6,8 +6,7 @@ use foldhash::HashMap;
 
 use super::{Check, Mutant, Report, TestBudget, Unreached, Usage, ValidatorReport};
 use crate::outcome::Table;
-use crate::types::grouped;
-use crate::wording::{counted, inline};
+use crate::wording::{counted, grouped, inline};
 
 type Part = fn(&TestBudget) -> Usage;
 

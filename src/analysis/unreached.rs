@@ -7,7 +7,8 @@ use super::survey::{Decision, Survey};
 use super::{Kind, Unreached};
 use crate::explain::Relation;
 use crate::machine::{Builtin, Node, Site, View};
-use crate::types::{grouped, names};
+use crate::types::names;
+use crate::wording::grouped;
 
 /// How many things in a stretch are named.
 const MOST_HELD: usize = 6;

@@ -7,7 +7,8 @@ use super::fields::substituted;
 use crate::context::Subject;
 use crate::data::Data;
 use crate::scenario::{RedeemerSource, Scenario};
-use crate::types::{Asset, Key, OutRef, Output, TxId, Value, grouped, key, names, show_lovelace};
+use crate::types::{Asset, Key, OutRef, Output, TxId, Value, key, names, show_lovelace};
+use crate::wording::grouped;
 
 /// The key that signs and receives for the attacker. No datum names it.
 pub fn attacker() -> &'static Key {

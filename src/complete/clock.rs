@@ -20,7 +20,7 @@ impl Draft<'_> {
             slot(&self.parts.valid_before)?,
         );
         self.body.validity = Validity { start, end };
-        let implied = end.map(|end| Slot(end.0.saturating_sub(1))).or(start);
+        let implied = self.body.validity.latest_bound();
         if let Some(slot) = implied
             && self.depth == Depth::Run
             && !self.ledger.history.clock_is_set

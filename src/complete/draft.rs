@@ -4,7 +4,8 @@ use super::{Assumption, SetupError};
 use crate::ledger::{Depth, Ledger, min_ada};
 use crate::scenario::{Caller, Parts};
 use crate::tx::{Body, SizedOutput, Votes};
-use crate::types::{Asset, AssetName, Output, Params, RewardAccount, grouped};
+use crate::types::{Asset, AssetName, Output, Params, RewardAccount};
+use crate::wording::grouped;
 
 /// A scenario on its way to a transaction, with the ledger that takes its givens.
 pub(super) struct Draft<'a> {

@@ -4,7 +4,8 @@ use super::draft::{Draft, with_min_ada};
 use super::{Assumption, SetupError, sponsor};
 use crate::ledger::{Rule, RuleSet, imbalance};
 use crate::tx::{Body, SizedOutput, value_size};
-use crate::types::{Address, Asset, Delta, OutRef, Output, Params, Value, ada, grouped};
+use crate::types::{Address, Asset, Delta, OutRef, Output, Params, Value, ada};
+use crate::wording::grouped;
 
 /// The sponsor's input is a multiple of this, so that it stays the same while the fee settles.
 const SPONSOR_ROUND: u64 = ada(100);

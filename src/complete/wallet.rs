@@ -10,7 +10,8 @@ use super::funding::{lacking, least_change};
 use super::{Assumption, SetupError};
 use crate::scenario::Noted;
 use crate::tx::Body;
-use crate::types::{Address, Credential, Delta, OutRef, Utxo, Value, grouped, show_lovelace};
+use crate::types::{Address, Credential, Delta, OutRef, Utxo, Value, show_lovelace};
+use crate::wording::grouped;
 
 /// Nearly always one.
 type Coins<T> = SmallVec<[T; 2]>;

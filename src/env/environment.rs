@@ -4,7 +4,7 @@ use std::fmt;
 use std::panic::Location;
 use std::sync::{Arc, LazyLock, Mutex};
 
-use super::{Listener, Recording, Session, evaluator, recording};
+use super::{Listener, Session, evaluator, recording};
 use crate::complete::SetupError;
 use crate::ledger::{Depth, Ledger, RuleSet};
 use crate::machine::Evaluator;
@@ -139,10 +139,8 @@ impl TestEnvironment {
     /// A snapshot whose steps are not the test's: nothing prints, hears or records them.
     pub(crate) fn unobserved(&self) -> Self {
         let session = Arc::new(Session {
-            quiet: true,
             is_apart: true,
-            recording: Recording::Off,
-            ..Session::default()
+            ..Session::silent()
         });
         Self {
             session,

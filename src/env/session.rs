@@ -12,6 +12,7 @@ use crate::machine::Program;
 use crate::outcome::{Failure, Outcome};
 use crate::scenario::{Caller, Scenario};
 use crate::types::{Budget, Params};
+use crate::wording::file_and_line;
 
 /// Test runners keep all that a test prints, so a loop of a million steps must fall silent.
 const MOST_PASSES_PRINTED: u32 = 100;
@@ -71,6 +72,15 @@ impl fmt::Display for Raised {
 }
 
 impl Session {
+    /// For steps that repeat or vary a test's own, and so are neither printed nor recorded.
+    pub(crate) fn silent() -> Self {
+        Self {
+            quiet: true,
+            recording: Recording::Off,
+            ..Self::default()
+        }
+    }
+
     /// The session of the test that this thread is running, or a new one.
     pub(super) fn current() -> Arc<Self> {
         Self::entered().unwrap_or_default()
@@ -120,7 +130,7 @@ impl Session {
 
     #[track_caller]
     pub(crate) fn fail_at(&self, at: Caller, step: Option<&str>, failure: Failure) -> ! {
-        let heading = format!("{} ({}:{})", self.title(step), at.file(), at.line());
+        let heading = format!("{} ({})", self.title(step), file_and_line(at));
         let raised = Raised {
             heading,
             at,

@@ -6,8 +6,8 @@ use super::{Inspection, Names, Operand, Origin, Path, Root, TxField};
 use crate::data::Data;
 use crate::machine::Builtin::{self, *};
 use crate::machine::{Value, View};
-use crate::types::{grouped, names};
-use crate::wording::{shortened, start_of};
+use crate::types::names;
+use crate::wording::{grouped, shortened, start_of};
 
 /// How deep an expression is written out.
 const DEPTH: u8 = 5;

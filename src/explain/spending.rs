@@ -10,8 +10,8 @@ use super::origin::length_of;
 use super::typed::Type;
 use super::{Role, Words};
 use crate::machine::{Builtin, Evaluation, Event, Observation, ScriptCall, run_scripts};
-use crate::types::{Budget, Params, grouped};
-use crate::wording::counted;
+use crate::types::{Budget, Params};
+use crate::wording::{counted, grouped};
 
 /// How many kinds of work are listed.
 const MOST_SHARES: usize = 4;

@@ -3,9 +3,9 @@
 use super::Step;
 use super::ledger_types::Kind;
 use crate::data::{Data, DataView};
-use crate::types::{Language, grouped, names};
+use crate::types::{Language, names};
 use crate::validator::{Schema, SchemaKind};
-use crate::wording::shortened;
+use crate::wording::{grouped, shortened};
 
 /// The characters after which a value is cut short.
 pub(super) const MOST_CHARACTERS: usize = 160;

@@ -8,8 +8,8 @@ use criterion::{Criterion, SamplingMode, Throughput};
 
 use super::budget::Meter;
 use super::{ScenarioTest, scenarios};
-use crate::env::{Recording, Session};
-use crate::types::grouped;
+use crate::env::Session;
+use crate::wording::grouped;
 
 const SAMPLES: usize = 10;
 
@@ -46,9 +46,7 @@ pub fn bench_scenarios() {
     for test in &tests {
         let session = Arc::new(Session {
             name: Some(test.name()),
-            quiet: true,
-            recording: Recording::Off,
-            ..Session::default()
+            ..Session::silent()
         });
         group.bench_function(test.name_within_crate(), |bencher| {
             test.benchmarked(&session, |run| bencher.iter(run))
@@ -78,10 +76,8 @@ fn bench_exact(criterion: &mut Criterion<Exact>, figure: Exact, tests: &[&Scenar
         let meter = Arc::new(Meter::default());
         let session = Arc::new(Session {
             name: Some(test.name()),
-            quiet: true,
             listeners: vec![meter.clone()],
-            recording: Recording::Off,
-            ..Session::default()
+            ..Session::silent()
         });
         let mut sample = 0;
         group.bench_function(test.name_within_crate(), |bencher| {

@@ -8,7 +8,8 @@ use crate::complete::Assumption;
 use crate::ledger::{Depth, Fact, Rule, Violation, min_ada};
 use crate::scenario::FailureMode;
 use crate::tx::{SizedOutput, Transaction, Validity};
-use crate::types::{Credential, Datum, Output, Slot, grouped};
+use crate::types::{Credential, Datum, Output, Slot};
+use crate::wording::grouped;
 
 impl Outcome {
     /// What happened, with a line for each script that failed.

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::wildcard::ANY;
 use crate::files::excerpt;
-use crate::types::grouped;
+use crate::wording::grouped;
 
 /// A line for each value that differs, such as `runs[0].cpu: recorded 5, found 6`.
 pub(crate) fn differences<T: Serialize + PartialEq>(recorded: &T, found: &T) -> Vec<String> {

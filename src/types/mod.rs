@@ -20,7 +20,6 @@ mod script;
 mod time;
 mod value;
 
-pub(crate) use crate::wording::grouped;
 pub use address::{Address, ByronAddress, Credential, NetworkId, RewardAccount, Stake};
 pub(crate) use address_bytes::Origin;
 pub use budget::Budget;

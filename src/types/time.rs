@@ -4,8 +4,8 @@ use std::fmt;
 use std::ops::{Add, Sub};
 use std::time::Duration;
 
-use super::grouped;
 use crate::data::{Data, DataError, FromData, ToData};
+use crate::wording::grouped;
 
 /// A moment in POSIX milliseconds, as scripts see time.
 ///

@@ -5,8 +5,9 @@ use std::ops::{Add, AddAssign, Neg, Sub, SubAssign};
 
 use smallvec::SmallVec;
 
-use super::{ScriptHash, grouped};
+use super::ScriptHash;
 use crate::data::{Bytes, Data, ToData, show_bytes};
+use crate::wording::grouped;
 
 /// The lovelace in this many ada.
 ///

@@ -12,6 +12,7 @@ mod error;
 pub(crate) mod generated;
 mod given;
 mod handle;
+mod interface;
 mod parameters;
 mod purposes;
 mod render;

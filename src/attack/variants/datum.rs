@@ -12,6 +12,7 @@ use crate::attack::{Attack, words};
 use crate::data::{Data, DataView};
 use crate::scenario::Scenario;
 use crate::types::{KeyHash, Output};
+use crate::wording::grouped;
 
 const MOST_CHANGED: usize = 64;
 const BLOAT_BYTES: usize = 2_000;
@@ -310,7 +311,7 @@ impl Datum<'_> {
         let change = format!(
             "{} of output {index} {what} {} bytes",
             field.label,
-            crate::types::grouped(BLOAT_BYTES as i128)
+            grouped(BLOAT_BYTES as i128)
         );
         let scenario = with_field(honest, index, output, field, new.clone());
         let claimed = honest

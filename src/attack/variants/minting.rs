@@ -10,7 +10,8 @@ use crate::attack::trials::{Trials, Variant};
 use crate::context::Subject;
 use crate::data::{Data, DataView};
 use crate::scenario::Scenario;
-use crate::types::{Asset, Credential, Output, ScriptHash, grouped};
+use crate::types::{Asset, Credential, Output, ScriptHash};
+use crate::wording::grouped;
 
 const MOST_ASSETS: usize = 16;
 

@@ -3,7 +3,7 @@
 use super::baseline::{Baseline, StepCost};
 use crate::harness::columns::aligned;
 use crate::outcome::Table;
-use crate::types::grouped;
+use crate::wording::grouped;
 
 /// How far a figure may move from its baseline, in either direction.
 #[derive(Clone, Copy, Debug)]

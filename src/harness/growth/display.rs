@@ -6,8 +6,7 @@ use std::path::Path;
 use super::{Growth, GrowthPoint, Limit};
 use crate::files::{FileError, write_atomically};
 use crate::harness::columns::aligned;
-use crate::types::grouped;
-use crate::wording::escaped;
+use crate::wording::{escaped, grouped};
 
 const BAR_WIDTH: usize = 20;
 

@@ -9,6 +9,7 @@ use proptest::test_runner::TestCaseError;
 
 use crate::env::Raised;
 use crate::outcome::{FailureKind, Table};
+use crate::wording::file_and_line;
 
 thread_local! {
     static SILENT: Cell<bool> = const { Cell::new(false) };
@@ -58,10 +59,7 @@ pub(in crate::harness) fn attempt(body: &mut dyn FnMut()) -> Result<(), Stop> {
         let earlier = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
             if SILENT.get() {
-                PANICKED_AT.set(
-                    info.location()
-                        .map(|at| format!("{}:{}", at.file(), at.line())),
-                );
+                PANICKED_AT.set(info.location().map(file_and_line));
             } else {
                 earlier(info);
             }
@@ -89,7 +87,7 @@ fn stop_of(payload: Box<dyn Any + Send>) -> Stop {
                 at,
                 failure,
             } = *raised;
-            let at = format!("{}:{}", at.file(), at.line());
+            let at = file_and_line(at);
             return Stop::Failed(Fault {
                 kind: Some(failure.kind),
                 at,

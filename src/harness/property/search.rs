@@ -14,7 +14,7 @@ use super::subject::Subject;
 use super::tally::Tally;
 use crate::env::{RecordedCases, Recording, Session, TestEnvironment};
 use crate::outcome::Table;
-use crate::wording::counted;
+use crate::wording::{counted, file_and_line};
 
 /// The counterexample itself stays with the subject, which knows its type.
 type Found = PropertyFailure<()>;
@@ -76,10 +76,9 @@ pub(super) fn search(
         _ if plan.sampling => Ok(summary),
         _ if search.runs == 0 => Err(summary.vacuous(&format!("the property {NOTHING_JUDGED}"))),
         Some((at, always)) => Err(summary.vacuous(&format!(
-            "the condition of `expect_accepted_if` at {}:{} was always {always}, so only one side was \
+            "the condition of `expect_accepted_if` at {} was always {always}, so only one side was \
              tested; generate inputs on both, as `around` does",
-            at.file(),
-            at.line()
+            file_and_line(at)
         ))),
         None => Ok(summary),
     }

@@ -1,7 +1,7 @@
 //! How each action fared over all stories.
 
 use crate::outcome::{Outcome, Verdict};
-use crate::types::grouped;
+use crate::wording::grouped;
 
 /// What became of one step.
 pub(super) enum Fate<'a> {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::counts::{Counts, Fate, obstacle};
 use super::story::{Choice, Menu, Stories};
 use super::{Move, Stateful, Story};
-use crate::env::{Recording, Session, TestEnvironment};
+use crate::env::{Session, TestEnvironment};
 use crate::harness::body::Conclusion;
 use crate::harness::property::{announce, attempt};
 use crate::harness::runner::Running;
@@ -160,11 +160,7 @@ impl<M: Clone + Debug> Stateful<M> {
     /// Plays a story that fails once more, noting each step.
     fn tell(&self, start: &TestEnvironment, story: &Story) -> Table {
         let mut env = start.clone();
-        let session = Arc::new(Session {
-            quiet: true,
-            recording: Recording::Off,
-            ..Session::default()
-        });
+        let session = Arc::new(Session::silent());
         env.session = session.clone();
         let (mut fates, mut last_model) = (Vec::new(), format!("{:?}", self.model));
         let mut note = |_: &Choice, fate: &Fate<'_>, model: &M| {

@@ -4,7 +4,8 @@ use super::certificates::Step;
 use super::lovelace;
 use crate::ledger::Account;
 use crate::tx::{DRep, Delegatee, Deposit};
-use crate::types::{Credential, grouped};
+use crate::types::Credential;
+use crate::wording::grouped;
 
 pub(super) fn withdraw(
     Step {

@@ -4,7 +4,7 @@ use super::{Case, Findings, accounts, committee, dreps, lovelace, pools, proposa
 use crate::ledger::registry::Registry;
 use crate::ledger::{MemberStatus, Rule};
 use crate::tx::Certificate;
-use crate::types::grouped;
+use crate::wording::grouped;
 
 /// Checks withdrawals, certificates, proposals and votes, each against the state that the earlier
 /// ones leave. Gives the registry afterwards, if the transaction has any of them.

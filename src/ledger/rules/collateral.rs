@@ -4,7 +4,8 @@ use super::inputs::{Found, look_up, missing};
 use super::{Case, Findings, lovelace};
 use crate::ledger::Ledger;
 use crate::tx::Body;
-use crate::types::{Credential, Delta, grouped};
+use crate::types::{Credential, Delta};
+use crate::wording::grouped;
 
 /// The lovelace lost if a script fails.
 pub(in crate::ledger) fn forfeit(ledger: &Ledger, body: &Body) -> u64 {

@@ -5,7 +5,8 @@ use super::lovelace;
 use crate::ledger::registry::update_all;
 use crate::ledger::{Account, DRepState};
 use crate::tx::{Anchor, DRep, Voter};
-use crate::types::{Credential, Epoch, grouped};
+use crate::types::{Credential, Epoch};
+use crate::wording::grouped;
 
 /// The expiry of a DRep that is active now. The dormant epochs are added back later.
 fn fresh_expiry(step: &Step<'_, '_>) -> Epoch {

@@ -7,7 +7,8 @@ use super::inputs::{Found, look_up};
 use super::{Case, Findings, lovelace};
 use crate::ledger::Ledger;
 use crate::tx::Body;
-use crate::types::{Budget, Params, Prices, Ratio, grouped};
+use crate::types::{Budget, Params, Prices, Ratio};
+use crate::wording::grouped;
 
 /// The price of reference scripts rises by a fifth after each tier of this many bytes.
 const TIER_BYTES: usize = 25_600;

@@ -44,6 +44,7 @@ use std::fmt;
 use super::{Ledger, Rule, RuleSet, Violation};
 use crate::tx::{Body, Transaction};
 use crate::types::{NetworkId, Params};
+use crate::wording::grouped;
 use inputs::Inputs;
 
 /// A transaction with the state that it is judged against.
@@ -128,5 +129,5 @@ impl Findings {
 
 /// Exact lovelace, so that two amounts in one message can be compared digit by digit.
 fn lovelace(amount: impl fmt::Display) -> String {
-    format!("{} lovelace", crate::types::grouped(amount))
+    format!("{} lovelace", grouped(amount))
 }

@@ -5,7 +5,8 @@ use std::fmt;
 use super::{Case, Findings, lovelace};
 use crate::ledger::Rule;
 use crate::tx::{Body, SizedOutput, value_size};
-use crate::types::{Address, Params, grouped};
+use crate::types::{Address, Params};
+use crate::wording::grouped;
 
 /// The bytes charged for an output's entry in the UTxO set, beyond its own.
 const ENTRY_BYTES: u64 = 160;

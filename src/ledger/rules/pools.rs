@@ -4,7 +4,8 @@ use super::certificates::Step;
 use super::lovelace;
 use crate::ledger::{Pool, Rule};
 use crate::tx::{PoolMetadata, PoolParams};
-use crate::types::{Epoch, KeyHash, grouped};
+use crate::types::{Epoch, KeyHash};
+use crate::wording::grouped;
 
 const MAX_METADATA_HASH: usize = 32;
 

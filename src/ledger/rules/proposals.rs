@@ -7,7 +7,8 @@ use super::lovelace;
 use crate::ledger::records::Lineage;
 use crate::ledger::{ProposalState, Rule};
 use crate::tx::{ActionId, GovAction, Proposal};
-use crate::types::{ProtocolVersion, RewardAccount, ScriptHash, grouped};
+use crate::types::{ProtocolVersion, RewardAccount, ScriptHash};
+use crate::wording::grouped;
 
 /// Whether `action` is allowed at protocol version 9.
 pub(super) fn is_bootstrap_action(action: &GovAction) -> bool {

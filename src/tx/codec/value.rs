@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use super::common::{sort_keeping_last, sort_unique};
 use crate::types::cbor::{DecodeError, Decoded, Length, Reader, Sink, at_most};
-use crate::types::{Asset, AssetName, Origin, ScriptHash, Tokens, Value, grouped};
+use crate::types::{Asset, AssetName, Origin, ScriptHash, Tokens, Value};
+use crate::wording::grouped;
 
 pub(super) const HELD: RangeInclusive<i128> = 0..=u64::MAX as i128;
 pub(super) const MINTED: RangeInclusive<i128> = i64::MIN as i128..=i64::MAX as i128;
