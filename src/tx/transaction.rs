@@ -26,7 +26,7 @@ use crate::types::{
 ///
 /// let error = Transaction::from_cbor(&cbor[..7], 11).unwrap_err();
 /// assert_eq!(error.to_string(), "at body.fee: the bytes end too early");
-/// # Ok::<(), plutus_test::tx::DecodeError>(())
+/// # Ok::<(), plutus_test::types::DecodeError>(())
 /// ```
 #[derive(Clone)]
 pub struct Transaction(Arc<Parts>);
