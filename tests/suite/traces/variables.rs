@@ -1,7 +1,7 @@
 //! `PLUTUS_TEST_RECORD` and `PLUTUS_TEST_EVALUATOR`.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output as Ran};
 
 use plutus_test::prelude::*;
@@ -61,6 +61,16 @@ fn run_subjects(variable: &str, value: &Path, threads: &str) -> Ran {
         .unwrap()
 }
 
+fn traces_in(folder: &Path) -> Vec<PathBuf> {
+    let paths = folder
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    paths
+        .filter(|path| path.to_string_lossy().ends_with(Trace::SUFFIX))
+        .collect()
+}
+
 #[test]
 fn the_variable_records_each_test_in_a_file_of_its_own() {
     let recorded = ["1", "3"].map(|threads| {
@@ -70,16 +80,14 @@ fn the_variable_records_each_test_in_a_file_of_its_own() {
                 .status
                 .success()
         );
-        let read = |path: std::path::PathBuf| {
+        let read = |path: PathBuf| {
             (
                 path.file_name().unwrap().to_owned(),
                 std::fs::read_to_string(path).unwrap(),
             )
         };
-        std::fs::read_dir(&folder)
-            .unwrap()
-            .map(|entry| entry.unwrap().path())
-            .filter(|path| path.to_string_lossy().ends_with(Trace::SUFFIX))
+        traces_in(folder.path())
+            .into_iter()
             .map(read)
             .collect::<BTreeMap<_, _>>()
     });
@@ -128,7 +136,7 @@ fn a_trace_that_cannot_be_written_ends_no_other_test() {
     let folder = tempfile::tempdir().unwrap();
     let record = || run_subjects("PLUTUS_TEST_RECORD", folder.path(), "1");
     record();
-    for path in trace::find(&folder).unwrap() {
+    for path in traces_in(folder.path()) {
         std::fs::remove_file(&path).unwrap();
         std::fs::create_dir(&path).unwrap();
     }
