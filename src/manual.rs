@@ -12,11 +12,15 @@ mod budgets {}
 mod debugging {}
 #[doc = include_str!("../docs/files.md")]
 mod files {}
+#[doc = include_str!("../docs/getting-started.md")]
+mod getting_started {}
 #[doc = include_str!("../docs/ledger.md")]
 mod ledger {}
 #[doc = include_str!("../docs/properties.md")]
 mod properties {}
 #[doc = include_str!("../docs/scenarios.md")]
 mod scenarios {}
+#[doc = include_str!("../docs/text-tests.md")]
+mod text_tests {}
 #[doc = include_str!("../docs/traces.md")]
 mod traces {}

@@ -63,6 +63,16 @@ fn payment_for_another_listing_fails() -> Scenario {
         .expect_failure()
 }
 
+#[scenario]
+fn paying_someone_else_fails() -> Scenario {
+    let misdirected = Output::to(key("stranger"))
+        .lovelace(PRICE)
+        .datum(lot().out_ref());
+    buy()
+        .but(|s| s.replace_output(0, misdirected))
+        .expect_failure()
+}
+
 // Each named case is a test of its own.
 
 #[scenario]
@@ -171,6 +181,13 @@ fn seller_reprices() -> Scenario {
 fn repricing_to_another_price_fails() -> Scenario {
     reprice()
         .but(|s| s.replace_output(0, market().output(listing(ada(1)))))
+        .expect_failure()
+}
+
+#[scenario]
+fn stranger_cannot_reprice() -> Scenario {
+    reprice()
+        .but(|s| s.without_signer(key("seller")).signed_by(key("stranger")))
         .expect_failure()
 }
 

@@ -33,6 +33,15 @@ fn other_names_are_rejected() -> Scenario {
         .expect_failure()
 }
 
+#[scenario]
+fn a_ticket_under_another_name_is_rejected() -> Scenario {
+    let renamed = |s: Scenario| {
+        s.without_mint(ticket().asset("TICKET"))
+            .mint(&ticket(), "BACKSTAGE", 1, ())
+    };
+    mint_one().but(renamed).expect_failure()
+}
+
 /// A negative quantity burns. An input that holds the ticket is taken for granted.
 #[scenario]
 fn burning_is_rejected() -> Scenario {
@@ -47,6 +56,16 @@ fn burning_is_rejected() -> Scenario {
 fn unsigned_mint_is_rejected() -> Scenario {
     mint_one()
         .but(|s| s.without_signer(key("organizer")))
+        .expect_failure()
+}
+
+#[scenario]
+fn stranger_cannot_mint() -> Scenario {
+    mint_one()
+        .but(|s| {
+            s.without_signer(key("organizer"))
+                .signed_by(key("stranger"))
+        })
         .expect_failure()
 }
 
