@@ -20,7 +20,5 @@ mod ledger {}
 mod properties {}
 #[doc = include_str!("../docs/scenarios.md")]
 mod scenarios {}
-#[doc = include_str!("../docs/text-tests.md")]
-mod text_tests {}
 #[doc = include_str!("../docs/traces.md")]
 mod traces {}

@@ -14,8 +14,8 @@ use crate::support::race;
 pub(crate) fn run() {
     let fixtures = Blueprint::load("tests/contracts/fixtures/plutus.json").expect("the fixtures");
     let summing = fixtures.validator("summing");
-    // 16,000 would not fit in a transaction, and 5,000 take most of the memory limit.
-    transactions("list-items", 5_000, |size| {
+    // 3,400 items take nearly all the memory that a transaction may use.
+    transactions("list-items", 3_400, |size| {
         let total = summing.output(size).given("total");
         Scenario::new().spend(&total, vec![1_u8; size as usize])
     });

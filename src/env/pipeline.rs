@@ -139,6 +139,13 @@ impl TestEnvironment {
             .into_iter()
             .map(|run| with_validator(parts, run))
             .collect();
+        if outcome.runs.is_empty() {
+            outcome.unrun = parts
+                .runs
+                .iter()
+                .map(|stated| stated.validator.clone())
+                .collect();
+        }
         outcome.violations = judgement.violations;
         if tx.is_valid() {
             // That is a script's failure, which its run reports.
@@ -196,6 +203,7 @@ impl Outcome {
             tx: None,
             violations: Vec::new(),
             runs: Vec::new(),
+            unrun: Vec::new(),
             assumptions: Vec::new(),
             resolved: Vec::new(),
             replaced: Vec::new(),

@@ -28,11 +28,16 @@ mod spending;
 mod statement;
 mod typed;
 
-pub(crate) use check::{Branch, Check, CheckId, Gives, Role, Test};
+pub(crate) use check::{Role, Test};
 pub(crate) use condition::Relation;
 pub use explanation::Explanation;
 pub(crate) use expression::Words;
-pub(crate) use inspection::{Inspection, inspect, within_reach};
+pub(crate) use inspection::{Inspection, inspect};
 pub(crate) use names::Names;
 pub(crate) use origin::{Operand, Origin, OriginId, Origins};
 pub(crate) use path::{Path, Root, Step, TxField};
+#[cfg(feature = "report")]
+pub(crate) use {
+    check::{Branch, Check, CheckId, Gives},
+    inspection::within_reach,
+};

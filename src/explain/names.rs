@@ -76,6 +76,7 @@ impl Names {
     }
 
     /// Writes `tx.outputs[_]` for `tx.outputs[0]`, to describe a check apart from any one run.
+    #[cfg(feature = "report")]
     pub(crate) fn without_positions(mut self) -> Self {
         self.hides_positions = true;
         self

@@ -52,6 +52,10 @@ pub struct ScriptCall {
 }
 
 /// An observed run. Its values live only as long as this does.
+#[cfg_attr(
+    not(feature = "report"),
+    expect(dead_code, reason = "only reports read some fields")
+)]
 pub(crate) struct Observation<'a> {
     pub(crate) tree: &'a Tree,
     pub(crate) events: &'a [Event<'a>],

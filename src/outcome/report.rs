@@ -206,11 +206,13 @@ impl Outcome {
 
     /// `market, 2 ada, Listing { .. }`
     pub(crate) fn show_output(&self, output: &Output) -> String {
-        let holder = self
-            .runs
-            .iter()
-            .find(|run| output.address.payment() == Some(Credential::Script(run.script_hash())));
-        let schema = holder.and_then(RunOutcome::datum_schema);
+        let holds = |hash| output.address.payment() == Some(Credential::Script(hash));
+        let schema = match self.runs.iter().find(|run| holds(run.script_hash())) {
+            Some(run) => run.datum_schema(),
+            None => (self.unrun.iter())
+                .find(|validator| validator.script().is_ok_and(|script| holds(script.hash())))
+                .and_then(|validator| validator.datum_schema()),
+        };
         let mut text = format!("{:?}, {:?}", output.address, output.value);
         match (&output.datum, output.datum_value()) {
             (Datum::Hash(_), Some(datum)) => {

@@ -9,7 +9,7 @@ use crate::tx::{ActionId, Transaction};
 use crate::types::{
     Budget, Chain, Credential, Delta, OutRef, Output, Params, ScriptHash, Slot, Utxo,
 };
-use crate::validator::{AsValidator, Given};
+use crate::validator::{AsValidator, Given, Validator};
 
 /// What the node would do with a transaction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,6 +48,8 @@ pub struct Outcome {
     pub(crate) tx: Option<Transaction>,
     pub(crate) violations: Vec<Violation>,
     pub(crate) runs: Vec<RunOutcome>,
+    /// The validators that a refusal kept from running, whose schemas still name the datums.
+    pub(crate) unrun: Vec<Validator>,
     pub(crate) assumptions: Vec<Assumption>,
     /// The inputs of all three kinds that exist, sorted.
     pub(crate) resolved: Vec<Utxo>,

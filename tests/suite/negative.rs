@@ -354,3 +354,9 @@ fn an_unknown_protocol_version_is_never_judged() {
         FailureKind::Setup
     );
 }
+
+#[test]
+fn a_refusal_still_names_the_datums_fields() {
+    let refused = TestEnvironment::new().simulate(&buy(5)).unwrap();
+    assert_mentions(&refused, &["MinAda", r#"Listing { seller: "seller""#]);
+}

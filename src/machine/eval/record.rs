@@ -9,6 +9,10 @@ use crate::types::Budget;
 
 /// One thing that a run did.
 #[derive(Clone, Copy)]
+#[cfg_attr(
+    not(feature = "report"),
+    expect(dead_code, reason = "only reports read some fields")
+)]
 pub(crate) enum Event<'a> {
     /// The charge for starting the machine.
     Start { cost: Budget },

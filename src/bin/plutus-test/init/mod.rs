@@ -137,6 +137,7 @@ plutus-test = {source}
 # `cargo test` would otherwise build the evaluator unoptimised, and run many times slower.
 [profile.dev.package."*"]
 opt-level = 2
+debug = false
 
 # The crate stands alone, so that the profile above applies even inside another workspace.
 [workspace]
