@@ -4,9 +4,10 @@
 use std::sync::LazyLock;
 
 use plutus_test::prelude::*;
+use sha2::{Digest, Sha256};
 
 plutus_test::blueprint!(pub mod app = "examples/audit/plutus.json");
-use app::{Fill, Grant, Issue, Lot, Order, Tally, Trade};
+use app::{Deal, Fill, Grant, Issue, Lot, Order, Reveal, Stage, Standing, Swap, Tally, Trade};
 
 const PRICE: u64 = ada(50);
 
@@ -143,4 +144,90 @@ pub(crate) fn open(vault: &str) -> Scenario {
         .spend(&funds, ())
         .withdraw(&warden, 0, ())
         .signed_by(key("keeper"))
+}
+
+/// Somebody draws from a tap that was last used at 1,000 s.
+pub(crate) fn draw(tap: &str) -> Scenario {
+    let (last, end) = (Time::from_secs(1_000), Time::from_secs(1_800));
+    let tap = validator(tap);
+    Scenario::new()
+        .spend(&tap.output(last).lovelace(ada(100)).given("tap"), ())
+        .output(tap.output(end).lovelace(ada(95)))
+        .valid_from(Time::from_secs(1_700))
+        .valid_before(end)
+}
+
+/// The taker shows the secret in time.
+pub(crate) fn reveal(swap: &str) -> Scenario {
+    let secret = b"open sesame";
+    let terms = Swap {
+        maker: key("maker").into(),
+        taker: key("taker").into(),
+        image: Sha256::digest(secret).as_slice().into(),
+        timeout: Time::from_secs(1_000).into(),
+    };
+    let funds = validator(swap)
+        .output(terms)
+        .lovelace(ada(100))
+        .given("swap");
+    let reveal = Reveal {
+        secret: secret.as_slice().into(),
+        now: Time::from_secs(800).into(),
+    };
+    Scenario::new()
+        .spend(&funds, reveal)
+        .signed_by(key("taker"))
+        .valid_before(Time::from_secs(900))
+}
+
+/// The first bidder raises the stake from 20 ada to 30.
+pub(crate) fn raise(contest: &str) -> Scenario {
+    let standing = |stage, top: u64| {
+        let standing = Standing {
+            stage,
+            top: top.into(),
+        };
+        validator(contest).output(standing).lovelace(top)
+    };
+    Scenario::new()
+        .spend(&standing(Stage::Waiting, ada(20)).given("contest"), ada(30))
+        .output(standing(Stage::Open, ada(30)))
+}
+
+fn deal(name: &str, number: i128) -> Given {
+    let deal = Deal {
+        first: key("first").into(),
+        second: key("second").into(),
+        number,
+    };
+    validator(name)
+        .output(deal)
+        .lovelace(ada(100))
+        .given("deal")
+}
+
+/// Both parties sign. The deal's number is 1, which is no quorum.
+pub(crate) fn agree(joint: &str) -> Scenario {
+    Scenario::new()
+        .spend(&deal(joint, 1), ())
+        .signed_by(key("first"))
+        .signed_by(key("second"))
+}
+
+/// The first party pays the second their half.
+pub(crate) fn part(halves: &str) -> Scenario {
+    let deal = deal(halves, 1);
+    let half = Output::to(key("second")).lovelace(ada(50));
+    Scenario::new()
+        .spend(&deal, ())
+        .signed_by(key("first"))
+        .output(half.datum(deal.out_ref()))
+}
+
+/// The first party takes the funds back, with a start that only the second would need.
+pub(crate) fn revoke(revocable: &str) -> Scenario {
+    Scenario::new()
+        .spend(&deal(revocable, Time::from_secs(1_000).as_millis()), ())
+        .signed_by(key("first"))
+        .valid_from(Time::from_secs(1_100))
 }

@@ -19,6 +19,12 @@ use plutus_test::prelude::*;
 #[case::badge(honest::issue("badge"))]
 #[case::priced(honest::buy_as_quoted("priced"))]
 #[case::vault(honest::open("vault"))]
+#[case::tap(honest::draw("tap"))]
+#[case::swap(honest::reveal("swap"))]
+#[case::contest(honest::raise("contest"))]
+#[case::joint(honest::agree("joint"))]
+#[case::halves(honest::part("halves"))]
+#[case::revocable(honest::revoke("revocable"))]
 fn fixed(#[case] honest: Scenario) -> Scenario {
     honest
 }
@@ -57,6 +63,13 @@ fn fixed(#[case] honest: Scenario) -> Scenario {
 )]
 #[case::missing_withdrawal(honest::open("vault_unguarded"), Attack::MissingWithdrawal)]
 #[case::any_withdrawal(honest::open("vault_any_warden"), Attack::MissingWithdrawal)]
+#[case::no_cooldown(honest::draw("tap_no_wait"), Attack::MoveInterval)]
+#[case::any_secret(honest::reveal("swap_any_secret"), Attack::OtherRedeemer)]
+#[case::time_from_the_redeemer(honest::reveal("swap_claimed_time"), Attack::MoveInterval)]
+#[case::lower_bid(honest::raise("contest_any_bid"), Attack::TakeAda)]
+#[case::skipped_state(honest::raise("contest_any_stage"), Attack::ChangeDatum)]
+#[case::one_of_two_signers(honest::agree("joint_either"), Attack::DropSigner)]
+#[case::token_payment(honest::part("halves_floor"), Attack::LowerPayment)]
 fn flawed(env: &mut TestEnvironment, #[case] honest: Scenario, #[case] flaw: Attack) {
     let audit = env.audit(&honest).unwrap();
     println!("{audit}");

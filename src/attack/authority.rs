@@ -99,7 +99,7 @@ impl Authority {
 }
 
 /// What looks like a key in the input's datum.
-fn parties(honest: &Honest, input: OutRef) -> impl Iterator<Item = KeyHash> {
+pub(super) fn parties(honest: &Honest, input: OutRef) -> impl Iterator<Item = KeyHash> {
     let is_script = move |bytes: &[u8]| {
         let outputs = honest
             .outcome

@@ -14,6 +14,8 @@ const VALUE: usize = 1;
 pub(super) struct Reads {
     /// Every integer that went into either side of a `<` or a `<=`.
     weighed: BTreeSet<i128>,
+    /// Those of them that were compared with something in the transaction.
+    applied: BTreeSet<i128>,
     /// The times at which a comparison with the validity interval would tip.
     pub(super) lines: BTreeSet<i128>,
     /// The outputs' amounts that were compared, by output, each with what it had to reach.
@@ -36,6 +38,12 @@ impl Reads {
         self.weighed.contains(&value)
     }
 
+    /// Whether `value` was compared with the transaction, and not only with a datum, a redeemer
+    /// or a constant.
+    pub(super) fn applied(&self, value: i128) -> bool {
+        self.applied.contains(&value)
+    }
+
     /// The most that a script asked of `amount`, which is one of those in output `index`.
     pub(super) fn demanded(&self, index: usize, amount: i128) -> Option<i128> {
         let met = self
@@ -56,6 +64,7 @@ impl Reads {
             ) {
                 continue;
             }
+            let (mut values, mut reads_tx) = (Vec::new(), false);
             for (side, other) in [(left, right), (right, left)] {
                 let gap = int(other.value)
                     .zip(int(side.value))
@@ -64,11 +73,13 @@ impl Reads {
                     let Some(value) = int(leaf.value) else {
                         continue;
                     };
-                    self.weighed.insert(value);
+                    values.push(value);
                     let (Some(path), Some(gap)) = (run.origins.path(leaf.origin), gap) else {
                         continue;
                     };
-                    match path.in_tx(language) {
+                    let place = path.in_tx(language);
+                    reads_tx |= place.is_some();
+                    match place {
                         Some((TxField::Validity, _)) => self.lines.extend([value + gap]),
                         Some((
                             TxField::Outputs,
@@ -80,6 +91,10 @@ impl Reads {
                     }
                 }
             }
+            if reads_tx {
+                self.applied.extend(&values);
+            }
+            self.weighed.extend(values);
         }
     }
 }

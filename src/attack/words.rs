@@ -9,7 +9,7 @@ pub(super) const TIME: Words = Words(
      open clos release posix valid",
 );
 /// A time from which something may be done, so not one by which it must be.
-pub(super) const OPENING: Words = Words("start begin open after from unlock cliff timeout refund");
+pub(super) const OPENING: Words = Words("start begin open after from unlock cliff refund");
 /// A time that records an event, and gates nothing.
 pub(super) const RECORD: Words = Words("created issued last updated timestamp published");
 pub(super) const DURATION: Words = Words("age duration period window cooldown delay ttl stale");

@@ -211,7 +211,15 @@ impl Datum<'_> {
                     .collect()
             }
             (DataView::Constr(new, _), DataView::Constr(old, _)) if *new == old => Vec::new(),
-            (DataView::Constr(..), _) => vec![(old.clone(), self.binds)],
+            // A party may be there to pick the next state, but a stranger is not.
+            (DataView::Constr(..), _) => {
+                let skips = (other_values(field).into_iter().filter(|other| other != old))
+                    .map(|other| (other, self.custody == Custody::Public));
+                [(old.clone(), self.binds)]
+                    .into_iter()
+                    .chain(skips)
+                    .collect()
+            }
             (new, before) => {
                 let (now, then) = (children(new), children(&before));
                 if now.len() == then.len() {

@@ -198,18 +198,20 @@ impl Holding<'_> {
         let moved = left - before;
         let (mut output, mut goes_negative) =
             (self.unit.set(transition.output.clone(), left), false);
+        let mut claims = vec![(inflow.abs(), moved * inflow.signum())];
         for (field, step) in &accounts {
             let value = field.int()? - step + moved * (step / inflow);
             goes_negative |= value < 0;
+            // A redeemer may state the new total, as a bid does, and not the difference.
+            claims.extend(field.int().map(|total| (total, value)));
             output = edit_datum(output, |datum| {
                 replaced(datum, &field.path, Data::int(value))
             });
         }
         let claim = |scenario: Scenario| {
-            scenario.claiming(
-                &Data::int(inflow.abs()),
-                &Data::int(moved * inflow.signum()),
-            )
+            claims.iter().fold(scenario, |scenario, (old, new)| {
+                scenario.claiming(&Data::int(*old), &Data::int(*new))
+            })
         };
         // Whoever was paid what left is paid what leaves now.
         let mut scenario = honest.with_output(transition.index, output);

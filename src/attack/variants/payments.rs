@@ -194,10 +194,9 @@ impl Payment<'_> {
         let is_rider = *unit == Unit::Ada && paid <= RIDER;
         let stated = self.is_stated(paid) && (!is_rider || output.value.tokens.is_empty());
         // An amount that the terms do not spell out may be generous: what counts is the price asked.
-        let is_priced = honest
-            .reads()
-            .demanded(index, paid)
-            .is_some_and(|price| price > 1);
+        // A small constant is only a floor.
+        let is_priced = (honest.reads().demanded(index, paid))
+            .is_some_and(|price| price > 1 && (price > paid / 4 || self.is_stated(price)));
         let is_short = stated || !(is_rider || is_priced);
         let mut amounts = vec![
             (paid - 1, stated),

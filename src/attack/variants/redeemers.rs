@@ -1,5 +1,7 @@
 //! Using another redeemer, to get round what the honest one needs.
 
+use sha2::{Digest, Sha256};
+
 use super::minting::bare_mint;
 use super::{Setting, time};
 use crate::attack::fields::{Field, replaced};
@@ -10,7 +12,7 @@ use crate::context::Subject;
 use crate::data::{Data, DataView};
 use crate::outcome::RunOutcome;
 use crate::scenario::Scenario;
-use crate::types::KeyHash;
+use crate::types::{KeyHash, blake2b_224, blake2b_256};
 
 const MOST_REDEEMERS: usize = 16;
 /// A constructor that no redeemer's type has.
@@ -69,12 +71,21 @@ fn wrong_secret(honest: &Honest, run: &RunOutcome) -> Option<Variant> {
         .iter()
         .filter(|part| part.bytes().is_some_and(is_secret))
         .collect();
+    let digests: Vec<_> = (secrets.iter().filter_map(|secret| secret.bytes()))
+        .flat_map(|secret| {
+            [
+                Sha256::digest(secret).to_vec(),
+                blake2b_256(&[secret]).to_vec(),
+                blake2b_224(&[secret]).to_vec(),
+            ]
+        })
+        .collect();
     let lock = honest.terms.iter().find(|term| {
-        let is_digest = term
-            .field
-            .bytes()
-            .is_some_and(|bytes| bytes.len() == DIGEST);
-        is_digest && words::COMMITMENT.mark(&term.field.name)
+        term.field.bytes().is_some_and(|bytes| {
+            // A salted hash can only be told by its name.
+            digests.iter().any(|digest| digest == bytes)
+                || (bytes.len() == DIGEST && words::COMMITMENT.mark(&term.field.name))
+        })
     })?;
     let guess = |data: Data, secret: &&Field| replaced(&data, &secret.path, Data::bytes(b"guess"));
     let guessed = secrets.iter().fold(parts[0].data.clone(), guess);

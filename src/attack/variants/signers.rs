@@ -118,7 +118,8 @@ fn is_beyond_quorum(honest: &Honest, named: &[KeyHash], signer: KeyHash) -> bool
     let called_so = counts
         .clone()
         .find(|(_, term)| words::THRESHOLD.mark(&term.field.name));
-    let Some((quorum, _)) = called_so.or(counts.max_by_key(|(count, _)| *count)) else {
+    let compared = counts.filter(|(_, term)| honest.weighed(term));
+    let Some((quorum, _)) = called_so.or(compared.max_by_key(|(count, _)| *count)) else {
         return false;
     };
     let signed_by = |count: usize| {

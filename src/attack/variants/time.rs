@@ -1,11 +1,16 @@
 //! Dropping and widening each bound, and moving the interval across the times in the terms.
 
 use super::Setting;
-use crate::attack::authority::Custody;
+use crate::attack::authority::{Custody, parties};
+use crate::attack::edit::edit_datum;
+use crate::attack::fields::replaced;
 use crate::attack::honest::Honest;
+use crate::attack::state::Transition;
 use crate::attack::terms::{Origin, Term};
 use crate::attack::trials::{Trials, Variant};
 use crate::attack::{Attack, words};
+use crate::context::Subject;
+use crate::data::Data;
 use crate::scenario::Scenario;
 use crate::tx::Validity;
 use crate::types::{Slot, Time};
@@ -64,6 +69,39 @@ pub(super) fn attack(trials: &mut Trials<'_>, setting: &Setting<'_>) {
             _ => {}
         }
     }
+    for transition in &setting.transitions {
+        if let Some(variant) = repeated_at_once(setting, transition) {
+            trials.run(variant);
+        }
+    }
+}
+
+/// Where anyone gets something for nothing and the datum records when, the record is there to make
+/// the next taker wait. If no script compares it, nobody has to.
+fn repeated_at_once(setting: &Setting<'_>, transition: &Transition<'_>) -> Option<Variant> {
+    let honest = setting.honest;
+    let Validity { start, end } = honest.outcome.tx().body().validity;
+    let (field, step) = transition
+        .steps()
+        .find(|(field, step)| *step > 0 && field.int().is_some_and(|new| is_now(honest, new)))?;
+    let last = field.int()? - step;
+    let next = Slot(honest.outcome.chain.slot_at(Time::from_millis(last))?.0 + 1);
+    let is_named = |output: &crate::types::Output| {
+        let payee = output.address.payment();
+        !honest.continues(output) && payee.is_some_and(|payee| honest.terms.names(payee.as_bytes()))
+    };
+    let is_a_gift = setting.custody(transition.input.out_ref) == Custody::Public
+        && transition.pays_out()
+        && transition.flows().all(|inflow| inflow < 0)
+        && honest.mint().is_empty()
+        && !honest.outputs.iter().any(is_named);
+    (is_a_gift && last > 0 && start? > next && !honest.reads().weighed(last)).then(|| {
+        let scenario = interval(setting, Some(next), end.map(|_| Slot(next.0 + 1)));
+        let harm = format!("it can be repeated with no wait after {}", field.label);
+        (Attack::MoveInterval.by(describe(&scenario), scenario))
+            .at(next)
+            .harmful_if(true, harm)
+    })
 }
 
 /// Whether the scripts insist that a time has passed.
@@ -174,7 +212,7 @@ fn cross(trials: &mut Trials<'_>, setting: &Setting<'_>, moment: &Moment<'_>, si
     };
     let spanning = |first: u64, last: u64| {
         interval(
-            honest,
+            setting,
             start.map(|_| Slot(first)),
             end.map(|_| Slot(last.saturating_add(1))),
         )
@@ -195,7 +233,8 @@ fn cross(trials: &mut Trials<'_>, setting: &Setting<'_>, moment: &Moment<'_>, si
     let moved = spanning(wanted, wanted);
     let ignored = honest.probe(moved.clone()).accepted()
         && gates(setting, moment, side)
-        && moment.term.is_some_and(|term| !honest.weighed(term));
+        && moment.term.is_some_and(|term| is_unused(honest, term))
+        && !binds_another(setting, moment, &moved);
     if !trials
         .run(variant(Attack::MoveInterval, moved, ignored))
         .rejected()
@@ -214,14 +253,18 @@ fn cross(trials: &mut Trials<'_>, setting: &Setting<'_>, moment: &Moment<'_>, si
         }
         return;
     }
+    // A stamp that only has to grow keeps nobody waiting.
+    if side == Side::Early && is_stamped(setting, moment) {
+        return;
+    }
     // The scripts draw a line at this very time, so no transaction should land beyond it.
     let name = moment.name();
     let reckons_from_it = side == Side::Early
         && start.is_none()
         && (words::RECORD.mark(name) || name.contains("start"));
     let open = match side {
-        Side::Early => interval(honest, None, end.map(|_| Slot(late.saturating_add(1)))),
-        Side::Late => interval(honest, start.map(|_| Slot(early)), None),
+        Side::Early => interval(setting, None, end.map(|_| Slot(late.saturating_add(1)))),
+        Side::Late => interval(setting, start.map(|_| Slot(early)), None),
     };
     let widened = (if side == Side::Early { start } else { end })
         .map(|_| variant(Attack::WidenBound, spanning(early, late), true));
@@ -230,6 +273,43 @@ fn cross(trials: &mut Trials<'_>, setting: &Setting<'_>, moment: &Moment<'_>, si
         open,
         !reckons_from_it,
     )]));
+}
+
+/// Whether no script holds the transaction to this time. A comparison with what the redeemer
+/// claims counts only where the interval is compared too.
+fn is_unused(honest: &Honest, term: &Term) -> bool {
+    let reads = honest.reads();
+    let is_applied = term.field.int().is_some_and(|time| reads.applied(time));
+    !honest.weighed(term) || (reads.lines.is_empty() && !is_applied)
+}
+
+/// Whether the time is there for another party, who can take the input when the honest
+/// transaction is valid, but not when the `moved` one is.
+fn binds_another(setting: &Setting<'_>, moment: &Moment<'_>, moved: &Scenario) -> bool {
+    let honest = setting.honest;
+    let Some(Origin::Datum(input)) = moment.term.map(|term| term.origin) else {
+        return false;
+    };
+    let subject = Subject::Spend(input);
+    let Some(run) = honest.run(subject).filter(|_| setting.authority.exists()) else {
+        return false;
+    };
+    let own = honest.redeemer(run).swap_remove(0);
+    let redeemers = [own.other_constructors(), vec![own.data]].concat();
+    let mut others =
+        parties(honest, input).filter(|party| !setting.authority.includes((*party).into()));
+    others.any(|party| {
+        redeemers.iter().any(|redeemer| {
+            let taken = |scenario: Scenario| {
+                let mut exit = (scenario.keep_outputs(|_, _| false))
+                    .keep_items(|item| item == subject)
+                    .with_redeemer(subject, redeemer);
+                exit.0.signers = vec![party];
+                honest.probe(exit)
+            };
+            taken(honest.scenario()).accepted() && taken(moved.clone()).rejected()
+        })
+    })
 }
 
 /// Whether the honest transaction keeps to one side of the time because it is meant to.
@@ -242,42 +322,67 @@ fn gates(setting: &Setting<'_>, moment: &Moment<'_>, side: Side) -> bool {
             // Wallets put an end on every transaction, so one proves less than a start does.
             Side::Late => {
                 let own = matches!(moment.term.map(|term| term.origin), Some(Origin::Datum(input)) if setting.custody(input) == Custody::Owned);
-                end.is_some() && !own && !(setting.authority.exists() && words::OPENING.mark(name))
+                let is_exact = end.is_some_and(|end| {
+                    setting.honest.outcome.chain.slot_at(moment.time) == Some(end)
+                });
+                let is_opening = setting.authority.exists() && words::OPENING.mark(name);
+                is_exact || (end.is_some() && !own && !is_opening)
             }
         }
 }
 
 /// Whether the time says when something happened, so that nothing need wait for it.
 fn is_a_record(setting: &Setting<'_>, moment: &Moment<'_>) -> bool {
-    let (Some(term), outcome) = (moment.term, &setting.honest.outcome) else {
-        return false;
-    };
-    let Validity { start, end } = outcome.tx().body().validity;
-    let bounds = || {
-        start
-            .into_iter()
-            .chain(end)
-            .map(|slot| outcome.chain.time_of(slot).as_millis())
-    };
-    let is_now =
-        |time: i128| bounds().any(|bound| bound <= time) && bounds().any(|bound| bound >= time);
-    let mut parts = setting
-        .transitions
-        .iter()
-        .flat_map(|transition| &transition.datum);
-    let is_stamped = parts.any(|(new, old)| {
-        old.as_ref() == Some(&term.field.data)
-            && new.data != term.field.data
-            && new.int().is_some_and(is_now)
-    });
-    let is_published = matches!(term.origin, Origin::Reference(_));
-    words::RECORD.mark(moment.name()) || is_stamped || is_published
+    let origin = moment.term.map(|term| term.origin);
+    words::RECORD.mark(moment.name())
+        || is_stamped(setting, moment)
+        || matches!(origin, Some(Origin::Reference(_)))
 }
 
-fn interval(honest: &Honest, start: Option<Slot>, end: Option<Slot>) -> Scenario {
+/// Whether a new datum has the present in place of this time.
+fn is_stamped(setting: &Setting<'_>, moment: &Moment<'_>) -> bool {
+    let mut steps = setting.transitions.iter().flat_map(Transition::steps);
+    steps.any(|(field, step)| {
+        field.int().is_some_and(|new| {
+            step != 0 && new - step == moment.time.as_millis() && is_now(setting.honest, new)
+        })
+    })
+}
+
+/// Whether the time lies between the bounds that the honest transaction states.
+fn is_now(honest: &Honest, time: i128) -> bool {
+    let Validity { start, end } = honest.outcome.tx().body().validity;
+    let bounds = || {
+        (start.into_iter().chain(end)).map(|slot| honest.outcome.chain.time_of(slot).as_millis())
+    };
+    bounds().any(|bound| bound <= time) && bounds().any(|bound| bound >= time)
+}
+
+/// The scenario with other bounds. A datum that is stamped with a bound follows it.
+fn interval(setting: &Setting<'_>, start: Option<Slot>, end: Option<Slot>) -> Scenario {
+    let honest = setting.honest;
+    let time = |slot| honest.outcome.chain.time_of(slot);
     let mut scenario = honest.scenario();
-    let bound = |slot| crate::scenario::Noted::here(honest.outcome.chain.time_of(slot));
+    let bound = |slot| crate::scenario::Noted::here(time(slot));
     (scenario.0.valid_from, scenario.0.valid_before) = (start.map(bound), end.map(bound));
+    let stated = honest.outcome.tx().body().validity;
+    for (old, new) in [stated.start.zip(start), stated.end.zip(end)]
+        .into_iter()
+        .flatten()
+    {
+        for transition in &setting.transitions {
+            let stamps = transition
+                .steps()
+                .filter(|(field, step)| *step != 0 && field.int() == Some(time(old).as_millis()));
+            for (field, _) in stamps {
+                let restamp =
+                    |datum: &Data| replaced(datum, &field.path, Data::int(time(new).as_millis()));
+                scenario = scenario.edit_output(transition.index, |output| {
+                    honest.viable(edit_datum(output, restamp))
+                });
+            }
+        }
+    }
     scenario
 }
 
