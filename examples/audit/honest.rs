@@ -146,13 +146,13 @@ pub(crate) fn open(vault: &str) -> Scenario {
         .signed_by(key("keeper"))
 }
 
-/// Somebody draws from a tap that was last used at 1,000 s.
-pub(crate) fn draw(tap: &str) -> Scenario {
+/// Somebody draws so much from a tap that was last used at 1,000 s.
+pub(crate) fn draw(tap: &str, amount: u64) -> Scenario {
     let (last, end) = (Time::from_secs(1_000), Time::from_secs(1_800));
     let tap = validator(tap);
     Scenario::new()
         .spend(&tap.output(last).lovelace(ada(100)).given("tap"), ())
-        .output(tap.output(end).lovelace(ada(95)))
+        .output(tap.output(end).lovelace(ada(100) - amount))
         .valid_from(Time::from_secs(1_700))
         .valid_before(end)
 }

@@ -61,6 +61,24 @@ fn a_finding_says_what_changed_who_gains_and_how_to_fix_it() {
 }
 
 #[test]
+fn an_owners_end_bound_is_meant_only_if_it_is_the_datums_very_time() {
+    let found = |end| {
+        let grant = [key("heir").to_data(), Time::from_secs(1_000).to_data()];
+        let grant = AUDIT
+            .validator("vesting_untimed")
+            .output(Data::constr(0, grant));
+        let take = Scenario::new()
+            .spend(&grant.given("grant"), ())
+            .signed_by(key("heir"))
+            .valid_before(Time::from_secs(end));
+        let audit = TestEnvironment::new().audit(&take).unwrap();
+        audit.findings().first().map(|finding| finding.attack())
+    };
+    assert_eq!(found(600), None);
+    assert_eq!(found(1_000), Some(Attack::MoveInterval));
+}
+
+#[test]
 fn a_findings_trace_replays() {
     let audit = TestEnvironment::new()
         .audit(&buy_at("sale_untagged"))

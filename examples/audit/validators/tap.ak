@@ -44,3 +44,18 @@ validator tap_no_wait {
     fail
   }
 }
+
+/// Anyone may stamp it again. The stamp only has to grow, so nobody is meant to wait.
+validator logbook {
+  spend(datum: Option<Int>, _redeemer: Void, own: OutRef, tx: Tx) {
+    expect Some(last) = datum
+    expect At(end) = tx.validity.to.moment
+    let before = spent(tx.inputs, own)
+    let after = only_output_to(tx, before.address)
+    drawn(tx, own) && after.value == before.value && end > last
+  }
+
+  else(_) {
+    fail
+  }
+}
