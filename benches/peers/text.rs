@@ -50,7 +50,7 @@ fn seconds(count: usize) -> f64 {
         let printed =
             String::from_utf8(ran.expect("the command starts").stdout).expect("it prints text");
         assert!(
-            printed.contains(&format!("{count} tests: {count} passed")),
+            printed.contains(&format!("tests: {count} passed, 0 failed")),
             "{printed}"
         );
         seconds

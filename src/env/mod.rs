@@ -24,4 +24,6 @@ pub use environment::{TestEnvironment, check_variables};
 pub use export::{Export, ExportError};
 pub(crate) use recording::Recording;
 pub use replay::{Found, Replay, ReplayError, ReplayedStep};
-pub(crate) use session::{Listener, Raised, Session, Step};
+#[cfg(any(feature = "proptest", feature = "criterion", feature = "text-tests"))]
+pub(crate) use session::Raised;
+pub(crate) use session::{Listener, Session, Step};

@@ -61,6 +61,7 @@ pub(crate) struct Session {
 /// A failure with its heading, on its way out of a test.
 pub(crate) struct Raised {
     pub(crate) heading: String,
+    #[cfg_attr(not(feature = "proptest"), expect(dead_code))]
     pub(crate) at: Caller,
     pub(crate) failure: Failure,
 }
